@@ -1,0 +1,1 @@
+"""What the memories see of a position."""

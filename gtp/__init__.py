@@ -1,0 +1,1 @@
+"""The Go Text Protocol, from both ends, and the CGOS client."""

@@ -1,0 +1,1 @@
+"""Matches between engines: the referee, the results and the ratings."""

@@ -1,0 +1,1 @@
+"""Simulated self-play from the current position."""

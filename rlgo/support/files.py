@@ -1,0 +1,66 @@
+"""Files that are whole or absent, and archives of arrays that carry their format's version."""
+
+import io
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rlgo.support.errors import RlgoError
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    """Replace `path` in one step, so that a crash leaves either the old file or the new."""
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise RlgoError(f"cannot write {path}: {error.strerror}") from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def check_format(path: Path, header: object, kind: str, version: int) -> None:
+    """Refuse a file whose header is not that of a `kind` file which this release can read."""
+    if not isinstance(header, dict) or not isinstance(header.get("version"), int):
+        raise RlgoError(f"{path} is not a file of {kind}")
+    if header.get("kind") != kind:
+        raise RlgoError(f"{path} holds {header.get('kind')}, not {kind}")
+    if header["version"] > version:
+        raise RlgoError(f"{path} has format version {header['version']} and needs a newer rlgo")
+
+
+def save_arrays(
+    path: Path, kind: str, version: int, arrays: Arrays, facts: Mapping[str, Any]
+) -> None:
+    """Write an .npz archive of `arrays`, with `facts` in a JSON header."""
+    header = json.dumps({"kind": kind, "version": version, "facts": facts})
+    archive = io.BytesIO()
+    np.savez_compressed(archive, allow_pickle=False, header=np.array(header), **arrays)
+    write_atomically(path, archive.getvalue())
+
+
+def load_arrays(path: Path, kind: str, version: int) -> tuple[Arrays, dict[str, Any]]:
+    """Read the arrays and facts that `save_arrays` wrote. Nothing is ever unpickled."""
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
+            arrays = dict(archive)
+        header = json.loads(str(arrays.pop("header")))
+    except OSError as error:
+        raise RlgoError(f"cannot read {path}: {error.strerror}") from error
+    except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, RuntimeError) as error:
+        raise RlgoError(f"{path} is damaged, or is not a file of {kind}") from error
+    check_format(path, header, kind, version)
+    return arrays, header["facts"]

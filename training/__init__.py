@@ -1,0 +1,1 @@
+"""Training the long-term memories by self-play."""
