@@ -67,6 +67,10 @@ class Search(ABC):
         self._helpers = ThreadPoolExecutor(threads)
 
     @abstractmethod
+    def check_size(self, size: int) -> None:
+        """Raise RlgoError if this search's weights are for another board."""
+
+    @abstractmethod
     def forget(self) -> None:
         """Clear the short-term memory and all else that belongs to one game."""
 
