@@ -1,11 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: run test build lint bench clean
 
 run: build  ## a short match on 5×5: tracking against converging
 	rm -rf runs/demo
-	PATH="$(CURDIR)/$(BIN):$$PATH" rlgo match \
+	$(BIN)/rlgo match \
 	  "rlgo gtp --player shapes --memory short --simulations 3000" \
 	  "rlgo gtp --player shapes --memory long" \
 	  --size 5 --games 20 --out runs/demo
