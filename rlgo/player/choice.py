@@ -1,0 +1,225 @@
+"""Choosing one move: how long to think, and whether to play the search's favourite or to pass."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from rlgo.board.game import Game
+from rlgo.board.notation import Colour, Move, Point
+from rlgo.player.clock import Budget
+from rlgo.player.effort import UNLIMITED, Effort
+from rlgo.player.endgame import Verdict, sensible_moves
+from rlgo.search.base import Analysis, Candidate, Search
+
+
+@dataclass(frozen=True)
+class _Tuning:
+    # The search gets this much of a move's allowance before the endgame logic has its say. The
+    # rest goes to more of the same, or to checking a pass or the alternatives to an idle move.
+    first_look: float = 0.75
+    # Under a clock, the shares of the allowance at which the player asks whether to go on.
+    checks: tuple[float, ...] = (0.25, 0.5, 0.625)
+    decided: float = 0.97  # past this win rate, either way, more time is better saved
+    # A useful move replaces one inside the player's own territory if it costs less than this
+    # in win rate and in points. If it costs more, the territory needed defending.
+    tolerance: float = 0.03
+    point_tolerance: float = 3
+    blunder: float = 0.25  # a move that costs this much against a winning pass is not useful
+    hope: float = 0.3  # an invasion that wins this often is better than passing into a loss
+    verdict_chunks: int = 60  # of simulations behind a count: 60 ms, and steady to a few percent
+
+
+TUNING = _Tuning()
+
+
+@dataclass(frozen=True)
+class Allowance:
+    simulations: int
+    time: Budget
+    flexible: bool  # whether the position decides how much of it is used
+
+
+def judge(search: Search, effort: Effort, game: Game, colour: Colour, seconds: float) -> Verdict:
+    """Estimate ownership with `colour` to move."""
+    effort.look_at(game, colour, [*sensible_moves(game, colour, captures_dead=True), None])
+    effort.run(effort.simulations + TUNING.verdict_chunks * search.chunk, seconds)
+    return Verdict(game.position, search.analysis().ownership)
+
+
+class Choice:
+    """Once `make` has run, `analysis` and `verdict` hold the grounds for its move."""
+
+    analysis: Analysis
+    verdict: Verdict
+
+    def __init__(
+        self,
+        search: Search,
+        effort: Effort,
+        allowance: Allowance,
+        game: Game,
+        colour: Colour,
+        cleanup: bool,
+    ) -> None:
+        self._search, self._effort, self._allowance = search, effort, allowance
+        self._game, self._colour = game, colour
+        self._seconds = allowance.time.target
+        self._captures_dead = cleanup or not game.rules.removes_dead
+        self._moves = sensible_moves(game, colour, self._captures_dead)
+
+    def make(self) -> Move:
+        self._effort.look_at(self._game, self._colour, [*self._moves, None])
+        if not self._moves:
+            self.analysis = self._search.analysis()
+            return self._pass_with(self._judge(self._colour.opponent))
+        self._first_look()
+        self.verdict = Verdict(self._game.position, self.analysis.ownership)
+        if self._wins_by_passing(self.verdict):
+            return self._pass_if_won()
+        useful = self._useful(self.verdict)
+        if not useful:
+            return self._pass_if_finished()
+        favourite = self.analysis.candidates[0]
+        if favourite.move is None or self.verdict.breaks_seki(self._colour, favourite.move):
+            return self._instead_of_passing(favourite, useful)
+        if self._is_idle(favourite.move, useful):
+            return self._instead_of_filling(favourite, useful)
+        self._finish()
+        return self._best_safe_move() or favourite.move
+
+    def make_among(self, moves: Collection[Move]) -> Move:
+        """The search's favourite among moves that the user has picked."""
+        self._effort.look_at(self._game, self._colour, moves)
+        self._first_look()
+        self._finish()
+        self.verdict = Verdict(self._game.position, self.analysis.ownership)
+        return self.analysis.candidates[0].move
+
+    # Time
+
+    def _think(self, share: float) -> Analysis:
+        simulations = self._allowance.simulations
+        if simulations < UNLIMITED:
+            simulations = math.ceil(share * simulations)
+        self._effort.run(simulations, share * self._seconds)
+        return self._search.analysis()
+
+    def _first_look(self) -> None:
+        # Even with no time left, a few simulations keep the move and the ownership sane.
+        self._effort.run(min(self._search.chunk, self._allowance.simulations // 2), math.inf)
+        for share in TUNING.checks if self._allowance.flexible else ():
+            self.analysis = self._think(share)
+            if self._is_decided() or self._is_settled():
+                self._seconds *= share / TUNING.first_look
+                return
+        self.analysis = self._think(TUNING.first_look)
+
+    def _finish(self) -> None:
+        flexible, favourite = self._allowance.flexible, self.analysis.candidates[0].move
+        if flexible and self._is_settled():
+            return
+        self.analysis = self._think(1)
+        if flexible and self.analysis.candidates[0].move != favourite and not self._is_decided():
+            self._seconds = self._allowance.time.limit
+            self.analysis = self._think(1)
+
+    def _is_decided(self) -> bool:
+        return max(self.analysis.win_rate, 1 - self.analysis.win_rate) > TUNING.decided
+
+    def _is_settled(self) -> bool:
+        elapsed = self._effort.elapsed
+        if not (self._allowance.time.saves and 0 < elapsed < self._seconds):
+            return False
+        rate = self._effort.simulations / elapsed
+        return self._search.is_settled(math.ceil(rate * (self._seconds - elapsed)))
+
+    # Passing
+
+    def _lead(self, verdict: Verdict) -> float:
+        """The mover's lead if the game ended now."""
+        game = self._game
+        return self._colour.sign * (
+            verdict.score(game) if game.rules.removes_dead else game.score()
+        )
+
+    def _must_capture(self, verdict: Verdict) -> bool:
+        return self._captures_dead and verdict.has_prisoners(self._colour)
+
+    def _wins_by_passing(self, verdict: Verdict) -> bool:
+        """Whether a pass ends the game with a win that rests on no judgement of life and death."""
+        game = self._game
+        ends_game = game.position.passes > 0 and game.to_move is self._colour
+        return (
+            ends_game
+            and not game.rules.removes_dead
+            and self._lead(verdict) > 0
+            and not self._must_capture(verdict)
+        )
+
+    def _useful(self, verdict: Verdict) -> list[Point]:
+        useful = verdict.useful(self._colour, self._moves, self._captures_dead)
+        if useful or self._lead(verdict) >= 0:
+            return useful
+        return [
+            candidate.move
+            for candidate in self.analysis.candidates
+            if candidate.move
+            and candidate.visits
+            and candidate.win_rate > TUNING.hope
+            and verdict.is_territory(self._colour.opponent, candidate.move)
+        ]
+
+    def _judge(self, colour: Colour) -> Verdict:
+        return judge(self._search, self._effort, self._game, colour, self._seconds)
+
+    def _pass_with(self, verdict: Verdict) -> Move:
+        self.verdict = verdict
+        return None
+
+    def _pass_if_won(self) -> Move:
+        check = self._judge(self._colour)
+        return self._pass_with(check) if self._wins_by_passing(check) else self._play_on(check)
+
+    def _pass_if_finished(self) -> Move:
+        """The first look had the player move first. A pass must hold if the opponent does."""
+        check = self._judge(self._colour.opponent)
+        if check.dead == self.verdict.dead and not self._useful(check):
+            return self._pass_with(check)
+        return self._play_on(check)
+
+    def _play_on(self, check: Verdict) -> Move:
+        """The search's favourite among the moves that settle what `check` has put in doubt."""
+        moves = [move for move in self._moves if not self.verdict.breaks_seki(self._colour, move)]
+        if check.dead == self.verdict.dead:
+            moves = [move for move in self._useful(check) if move in moves]
+        ranked = (candidate.move for candidate in self.analysis.candidates)
+        return next((move for move in [*ranked, *moves] if move in moves), None)
+
+    # Moves that the search likes, and should not
+
+    def _is_idle(self, move: Point, useful: list[Point]) -> bool:
+        # Under area scoring such a move is left to the search until it has nothing to decide.
+        tidy = self._game.rules.removes_dead or self._is_decided()
+        return tidy and move not in useful and self.verdict.is_territory(self._colour, move)
+
+    def _best_among(self, moves: list[Point]) -> Candidate:
+        self._effort.look_at(self._game, self._colour, moves)
+        return self._think(1).candidates[0]
+
+    def _instead_of_filling(self, favourite: Candidate, useful: list[Point]) -> Move:
+        other = self._best_among(useful)
+        as_good = (
+            other.win_rate > favourite.win_rate - TUNING.tolerance
+            and other.score > favourite.score - TUNING.point_tolerance
+        )
+        return other.move if as_good else favourite.move
+
+    def _instead_of_passing(self, favourite: Candidate, useful: list[Point]) -> Move:
+        other = self._best_among(useful)
+        may_pass = self._lead(self.verdict) > 0 and not self._must_capture(self.verdict)
+        harmful = favourite.move is None and other.win_rate < favourite.win_rate - TUNING.blunder
+        return None if may_pass and harmful else other.move
+
+    def _best_safe_move(self) -> Move:
+        moves = (candidate.move for candidate in self.analysis.candidates)
+        return next((m for m in moves if m and not self.verdict.breaks_seki(self._colour, m)), None)

@@ -1,0 +1,165 @@
+"""Dead stones, the score and the moves still worth playing, all from one estimate of ownership."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from rlgo.board.board import Position
+from rlgo.board.game import Game
+from rlgo.board.notation import BLACK, WHITE, Colour, Point
+from rlgo.board.rules import Ko
+from rlgo.player import life
+from rlgo.search.base import Grid
+
+
+@dataclass(frozen=True)
+class _Thresholds:
+    # A chain is dead if its mean ownership is this far on the other side. Nearer to zero lie
+    # sekis and open fights, whose stones have to count as alive.
+    dead: float = 0.2
+    # A walled-in point is territory if its owner keeps it three times in four.
+    settled: float = 0.5
+    # A point is past hope if the opponent keeps it four times in five.
+    lost: float = 0.6
+    # How full the board must be for a resignation. Estimates assume an equal opponent, so White
+    # is always far behind in a handicap game, and must give Black time to go wrong.
+    fullness: float = 0.25
+    handicap_fullness: float = 0.55
+
+
+_THRESHOLDS = _Thresholds()
+
+
+def sensible_moves(game: Game, colour: Colour, captures_dead: bool) -> list[Point]:
+    """The legal moves, less those that the stones alone show to be useless or ruinous."""
+    if game.rules.ko is Ko.SIMPLE:  # keep out of long cycles unasked, so that every game ends
+        game = game.copy()
+        game.rules = replace(game.rules, ko=Ko.SITUATIONAL)
+    position = game.position
+    stones, owners = position.stones(), life.certain_owners(position)
+    empty = stones == 0
+    playable = empty & (owners == 0)
+    if captures_dead:
+        prisoners = (stones == colour.opponent.value) & (owners == colour.sign)
+        playable |= empty & (life.neighbour_counts(prisoners) > 0)
+    cramped = set(life.points_of(playable & (life.neighbour_counts(empty) < 2)))
+
+    def is_ruinous(point: Point) -> bool:
+        return (
+            position.is_eye(colour, point)
+            or position.is_suicide(colour, point)
+            or not life.can_kill(life.self_atari(position, colour, point), game.size)
+        )
+
+    return [
+        point
+        for point in life.points_of(playable)
+        if game.is_legal(colour, point) and not (point in cramped and is_ruinous(point))
+    ]
+
+
+class Verdict:
+    """How a position stands if play stops here."""
+
+    def __init__(self, position: Position, ownership: Grid) -> None:
+        self.position = position
+        certain = life.certain_owners(position)
+        self.ownership: Grid = np.where(certain, certain, ownership).astype(np.float32)
+        self._stones = position.stones()
+        self.dead: frozenset[Point] = self._find_dead()
+        cleared = self._stones.copy()
+        for point in self.dead:
+            cleared[point] = 0
+        self._cleared = Position(cleared)
+        self._area = self._cleared.area()
+        self._settled = self._area * self.ownership > _THRESHOLDS.settled
+
+    def _find_dead(self) -> frozenset[Point]:
+        signs = (self._stones == BLACK.value).astype(np.int8) - (self._stones == WHITE.value)
+        health = signs * self.ownership
+        dead: set[Point] = set()
+        seen: set[Point] = set()
+        for suspect in life.points_of(health < -_THRESHOLDS.dead):
+            if suspect not in seen:
+                chain = self.position.chain(suspect)
+                seen.update(chain)
+                if sum(health[stone] for stone in chain) < -_THRESHOLDS.dead * len(chain):
+                    dead.update(chain)
+        return frozenset(dead)
+
+    @cached_property
+    def _seki(self) -> life.Mask:
+        """The living stones around a liberty that neither side dare fill, with their eyes."""
+        stones = self._cleared.stones()
+        shared = stones == 0
+        for colour in (BLACK, WHITE):
+            shared &= life.neighbour_counts(stones == colour.value) > 0
+        standoffs = np.zeros_like(shared)
+        for point in life.points_of(shared):
+            standoffs[point] = all(life.self_atari(self._cleared, c, point) for c in (BLACK, WHITE))
+        seki: life.Mask = np.zeros_like(shared)
+        for sign in (1, -1):
+            group, previous = standoffs, np.zeros_like(shared)
+            while (group != previous).any():
+                previous = group
+                group = group | (life.neighbour_counts(group) > 0) & (self._area == sign)
+            seki |= group
+        seki &= ~standoffs
+        return seki
+
+    @property
+    def seki(self) -> frozenset[Point]:
+        return frozenset(life.points_of(self._seki & (self._stones != 0))) - self.dead
+
+    @property
+    def alive(self) -> frozenset[Point]:
+        return frozenset(life.points_of(self._stones != 0)) - self.dead - self.seki
+
+    def score(self, game: Game) -> float:
+        """Black's lead, by the rules and komi of `game`."""
+        score = game.score(self.dead)
+        if game.rules.counts_territory:  # an eye in a seki is no territory
+            score -= int(self._area[self._seki & (self._cleared.stones() == 0)].sum())
+        return score
+
+    def has_prisoners(self, colour: Colour) -> bool:
+        """Whether dead stones are left for `colour` to capture."""
+        return bool(self._prisoners(colour).any())
+
+    def is_territory(self, colour: Colour, point: Point) -> bool:
+        return bool(self._settled[point] and self._area[point] == colour.sign)
+
+    def breaks_seki(self, colour: Colour, point: Point) -> bool:
+        """Whether the move gives away living stones, with no dead ones beside them to win."""
+        sacrifice = life.self_atari(self.position, colour, point)
+        if len(sacrifice) < 2 or not self.dead.isdisjoint(sacrifice):
+            return False
+        beside_prisoners = life.neighbour_counts(self._prisoners(colour))
+        return not any(beside_prisoners[stone] for stone in sacrifice)
+
+    def useful(self, colour: Colour, moves: Iterable[Point], captures_dead: bool) -> list[Point]:
+        """Those of `moves` that could change the count. With none left, the game is finished."""
+        in_doubt = ~self._settled & ~self._seki
+        wanted = in_doubt | (life.neighbour_counts(in_doubt & (self._stones != 0)) > 0)
+        safe = [move for move in moves if not self.breaks_seki(colour, move)]
+        if captures_dead and self.has_prisoners(colour):
+            liberties = life.neighbour_counts(self._prisoners(colour)) > 0
+            if not any(liberties[move] for move in safe):
+                return safe  # an approach move has to come first
+            wanted |= liberties
+        return [move for move in safe if wanted[move]]
+
+    def is_hopeless(self, game: Game, colour: Colour) -> bool:
+        """Whether the game is well on, and `colour` loses even with every point still in doubt."""
+        gives_handicap = colour is WHITE and game.handicap
+        fullness = _THRESHOLDS.handicap_fullness if gives_handicap else _THRESHOLDS.fullness
+        lost = np.count_nonzero(self.ownership * colour.sign < -_THRESHOLDS.lost)
+        at_best = game.size**2 - 2 * lost - colour.sign * game.area_komi
+        return bool(np.count_nonzero(self._stones) >= fullness * game.size**2 and at_best < 0)
+
+    def _prisoners(self, colour: Colour) -> life.Mask:
+        prisoners: life.Mask = self._stones == colour.opponent.value
+        prisoners &= self._cleared.stones() == 0
+        return prisoners
