@@ -4,7 +4,7 @@ import codecs
 import itertools
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +22,8 @@ MAX_NODES = 10_000  # in the main line, every position of which is kept
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _CHARSET = re.compile(rb"[;\]]\s*C[a-z]*A[a-z]*\s*\[\s*([\w.:-]+)\s*\]")
+# As on the web, these names stand for the extended sets that the programs using them write.
+_EXTENDED = {"gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
 _SETUP = {"AB": BLACK, "AW": WHITE, "AE": 0}
 _RULE_NAMES = {"aga": "AGA", "new-zealand": "NZ", "cgos": "CGOS"}  # the rest are capitalised
 
@@ -42,6 +44,8 @@ def load_game(
 def read_record(path: Path | str) -> sgf.Sgf_game:
     """The first game in a file, with its variations and comments, recoded as UTF-8."""
     path = Path(path)
+    if "\0" in str(path):
+        raise RlgoError("a file's name cannot hold a null character")
     try:
         if path.exists() and not path.is_file():  # a pipe or a device might never end
             raise RlgoError(f"{path} is not a file")
@@ -147,20 +151,24 @@ def _parse_tree(content: bytes) -> sgf_grammar.Coarse_game_tree:
     for mark, charset in _MARKS.items():
         if content.startswith(mark):
             return _parse_as(content, charset)
-    if declared := _CHARSET.search(content):
-        # Up to its CA a record may be unreadable, but it is never complete: a later game's is.
-        try:
-            sgf_grammar.parse_sgf_game(content[: declared.start() + 1])
-        except ValueError:
-            return _parse_as(content, declared[1].decode())
-    return _parse_as(content, "latin-1")
+    # The record cannot be parsed without its CA, so only afterwards is it known whether the first
+    # CA in the file was really this record's, and not a later game's or part of a comment.
+    if first := _CHARSET.search(content):
+        with suppress(RlgoError):
+            tree = _parse_as(content, first[1].decode())
+            if tree.sequence[0].get("CA", [b""])[0].strip() == first[1]:
+                return tree
+    tree = _parse_as(content, "latin-1")
+    declared = tree.sequence[0].get("CA", [b""])[0].strip()
+    return _parse_as(content, declared.decode()) if declared else tree
 
 
 def _parse_as(content: bytes, charset: str) -> sgf_grammar.Coarse_game_tree:
     try:
-        recoded = content.decode(charset, "replace").encode()
-    except (LookupError, UnicodeError):
-        raise RlgoError(f"unknown character set CA[{charset[:20]}]") from None
+        codec = codecs.lookup(charset).name
+        recoded = content.decode(_EXTENDED.get(codec, codec), "replace").encode()
+    except (LookupError, ValueError):
+        raise RlgoError(f"{_quote('CA', charset.encode())} is an unknown character set") from None
     try:
         return sgf_grammar.parse_sgf_game(recoded)
     except ValueError as error:

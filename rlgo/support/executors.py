@@ -1,14 +1,23 @@
 """Work on several cores or machines, behind the one interface of concurrent.futures."""
 
 import itertools
+import logging
 import multiprocessing
 import os
 import signal
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
-from contextlib import contextmanager
-from dataclasses import dataclass
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
+from contextlib import closing, contextmanager
 from multiprocessing.connection import Connection
 from typing import TypeVar
 
@@ -16,6 +25,10 @@ from rlgo.support.errors import RlgoError
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+_ATTEMPTS = 4  # at a job under which workers keep dying; Dask allows as many
+_SECONDS_BETWEEN_LOOKS = 2  # at a cluster's size and health, while no job finishes
+_SECONDS_TO_CONNECT = 10
 
 
 def core_count() -> int:
@@ -25,67 +38,164 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
-@dataclass(frozen=True)
-class Workers:
+class Workers(ABC):
     executor: Executor
-    count: int
+
+    @property
+    @abstractmethod
+    def count(self) -> int:
+        """How many jobs run at a time."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Abandon any unfinished jobs."""
+
+    @abstractmethod
+    def _submit(self, work: Callable[[Job], Result], job: Job) -> Future[Result]: ...
+
+    def _result(self, future: Future[Result]) -> Result:
+        return future.result()
 
     def run(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
         """Yield `work(job)` for every job, in the order in which they finish.
 
         A job is drawn only when a worker is free, so `jobs` may be endless and may depend on the
-        results so far. `work`, the jobs and the results must be picklable.
+        results so far. `work`, the jobs and the results must be picklable. A job whose worker dies
+        is run again.
         """
         jobs = iter(jobs)
-        running: set[Future[Result]] = set()
-        finished: set[Future[Result]] = set()
+        running: dict[Future[Result], tuple[Job, int]] = {}
+        finished: list[Future[Result]] = []
         while True:
-            fresh = itertools.islice(jobs, self.count - len(running))
-            running |= {self.executor.submit(work, job) for job in fresh}
-            for future in finished:
-                yield future.result()
+            for job in itertools.islice(jobs, max(0, self.count - len(running))):
+                running[self._submit(work, job)] = job, 1
+            yield from map(self._result, finished)
             if not running:
                 return
-            finished, running = wait(running, return_when=FIRST_COMPLETED)
+            finished = []
+            for future in wait(running, _SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED).done:
+                job, attempts = running.pop(future)
+                if future.cancelled() or not isinstance(future.exception(), BrokenExecutor):
+                    finished.append(future)
+                elif attempts < _ATTEMPTS:
+                    running[self._submit(work, job)] = job, attempts + 1
+                else:
+                    raise RlgoError(f"a worker died {attempts} times on one job: is memory short?")
 
 
 @contextmanager
 def open_workers(count: int | None = None, cluster: str | None = None) -> Iterator[Workers]:
     """Local processes, one a core by default, or the workers of the Dask scheduler at `cluster`."""
-    with _dask_workers(cluster, count) if cluster else _local_workers(count) as workers:
+    with closing(_Cluster(cluster, count) if cluster else _Processes(count)) as workers:
         yield workers
 
 
-@contextmanager
-def _local_workers(count: int | None) -> Iterator[Workers]:
-    count = count or core_count()
-    context = multiprocessing.get_context("spawn")
-    lifeline, held_end = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(count, context, _end_with_parent, (lifeline,))
-    try:
-        yield Workers(pool, count)
-        pool.shutdown(wait=False, cancel_futures=True)
-    finally:
-        held_end.close()
-        pool.shutdown()
+class _Processes(Workers):
+    def __init__(self, count: int | None) -> None:
+        self._count = count or core_count()
+        self._start()
+
+    @property
+    def count(self) -> int:
+        return self._count
+
+    def close(self) -> None:
+        self._held_end.close()
+        self.executor.shutdown()
+        self._lifeline.close()
+
+    def _start(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._lifeline, self._held_end = context.Pipe(duplex=False)
+        self.executor = ProcessPoolExecutor(self._count, context, _tie_to_parent, (self._lifeline,))
+
+    def _submit(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
+        # A new worker inherits the mask, so Ctrl-C cannot catch it before it has learned to ignore.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return self.executor.submit(work, job)
+        except BrokenExecutor:  # one dead worker breaks the whole pool
+            self.close()
+            self._start()
+            return self.executor.submit(work, job)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def _end_with_parent(lifeline: Connection) -> None:
-    """End this worker when the parent lets go of the pipe, as even a killed parent does."""
+def _tie_to_parent(lifeline: Connection) -> None:
+    """End this worker and its children once the parent, even a killed one, lets go of the pipe."""
+    import psutil
+
+    from rlgo.support.processes import end_processes
+
+    def end(*_: object) -> None:
+        end_processes(psutil.Process().children(recursive=True))
+        os._exit(0)
 
     def watch() -> None:
         lifeline.poll(None)
-        os._exit(0)
+        end()
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+    signal.signal(signal.SIGTERM, end)
+    threading.Thread(target=watch).start()  # no daemon, so that it always has the last word
 
 
-@contextmanager
-def _dask_workers(address: str, count: int | None) -> Iterator[Workers]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise RlgoError("--cluster needs Dask: pip install '.[cluster]' in rlgo's folder") from None
-    with Client(address) as client:
-        yield Workers(client.get_executor(pure=False), count or sum(client.nthreads().values()))
+class _Cluster(Workers):
+    def __init__(self, address: str, count: int | None) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise RlgoError("--cluster needs Dask: install rlgo with its extra 'cluster'") from None
+        # Dask logs a traceback for every failure that is reported here in one line.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        self._address, self._limit = address, count
+        try:
+            self._client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        except OSError:
+            raise RlgoError(f"no Dask scheduler answers at {address}") from None
+        except (ValueError, TypeError, RuntimeError) as error:
+            raise RlgoError(f"cannot use the scheduler address {address!r}: {error}") from None
+        self.executor = self._client.get_executor(pure=False)
+        self._threads = 1
+
+    @property
+    def count(self) -> int:
+        """It follows the cluster as workers come and go."""
+        with self._explaining():
+            threads: int = sum(self._client.nthreads().values())
+        if self._threads and not threads:
+            logging.getLogger(__name__).warning("Waiting for a worker to join %s.", self._address)
+        self._threads = threads
+        return self._limit or threads or 1
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _submit(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
+        with self._explaining():
+            return self.executor.submit(work, job)
+
+    def _result(self, future: Future[Result]) -> Result:
+        from distributed import KilledWorker
+
+        try:
+            return future.result()
+        except KilledWorker:
+            raise RlgoError(f"workers of {self._address} keep dying on one job") from None
+        except CancelledError:
+            raise RlgoError(f"lost the Dask scheduler at {self._address}") from None
+        except (ImportError, RuntimeError) as error:
+            if not isinstance(error, ImportError) and "deserialization" not in str(error):
+                raise
+            raise RlgoError(f"install this rlgo on every machine of {self._address}") from None
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if self._client.status == "running" and not isinstance(error, OSError):
+                raise
+            raise RlgoError(f"lost the Dask scheduler at {self._address}") from None
