@@ -8,6 +8,7 @@ from rlgo.board.game import MAX_SIZE, MIN_SIZE, Game, IllegalMoveError, Turn
 from rlgo.board.handicap import fixed_handicap, free_handicap
 from rlgo.board.notation import BLACK, WHITE, Point, format_move, parse_colour, parse_move
 from rlgo.board.rules import rules_named
+from rlgo.board.sgf import format_game, load_game
 from rlgo.gtp.framing import Handler, parse_integer, parse_number
 from rlgo.gtp.session import Session
 from rlgo.support.errors import RlgoError
@@ -94,8 +95,6 @@ class BoardCommands:
         self._place(points)
 
     def loadsgf(self, file: str, move_number: str | None = None) -> str:
-        from rlgo.board.sgf import load_game
-
         before = None if move_number is None else parse_integer(move_number, least=1)
         try:
             rules, komi = self._game.rules, self._game.komi
@@ -107,12 +106,13 @@ class BoardCommands:
         return game.to_move.name.lower()
 
     def printsgf(self, file: str = "-") -> str | None:
-        from rlgo.board.sgf import format_game
-
         record = format_game(self._game)
         if file == "-":
             return record
-        write_atomically(Path(file), record)
+        path = Path(file)
+        if path.exists() and not path.is_file():  # such as a device, which must not be replaced
+            raise RlgoError(f"cannot write {path}: it is not a file")
+        write_atomically(path, record)
         return None
 
     def showboard(self) -> str:

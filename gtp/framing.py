@@ -16,6 +16,7 @@ Stream = Callable[[Callable[[str], None]], None]
 Handler = Callable[..., str | Stream | None]
 """Takes a command's words as its arguments. It fails by raising RlgoError."""
 
+_LONGEST_ERROR = 1000  # characters: a message may quote a file name of any length
 _CONTROL = bytes({*range(32), 127} - {ord("\t")})
 _ID = re.compile(rb"\s*([0-9]{1,10})(?:\s|$)")
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)', re.ASCII)  # GoGui quotes a file name with spaces
@@ -124,8 +125,8 @@ class Server:
             if too_long:
                 raise RlgoError(f"the line is longer than {MAX_LINE} bytes")
             reply = self._call(line)
-        except RlgoError as error:
-            self._write(f"?{number} {' '.join(str(error).split())}\n")
+        except (RlgoError, OSError) as error:
+            self._write(f"?{number} {' '.join(str(error).split())[:_LONGEST_ERROR]}\n")
             return
         if callable(reply):
             self._write(f"={number}")

@@ -1,10 +1,13 @@
 """The board as text."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from rlgo.board.game import Game
 from rlgo.board.handicap import fixed_handicap, most_fixed_stones
 from rlgo.board.notation import BLACK, COLUMNS, WHITE, Point
+
+Cell = TypeVar("Cell")
 
 
 def marks(game: Game) -> dict[Point, str]:
@@ -20,11 +23,11 @@ def marks(game: Game) -> dict[Point, str]:
     }
 
 
-def frame(size: int, cell: Callable[[Point], str], width: int = 2) -> list[str]:
-    """Rows of cells, each `width` characters wide, the top row first, inside the coordinates."""
-    letters = "  " + "".join(f" {letter}".ljust(width) for letter in COLUMNS[:size]).rstrip()
-    rows = [
-        f"{row + 1:2}{''.join(cell((row, column)) for column in range(size))} {row + 1}"
+def frame(size: int, cell: Callable[[Point], Cell], width: int) -> list[list[Cell | str]]:
+    """Lines of cells, each `width` characters wide, the top row first, inside the coordinates."""
+    letters: list[Cell | str] = ["  ", *(f" {letter}".ljust(width) for letter in COLUMNS[:size])]
+    rows: list[list[Cell | str]] = [
+        [f"{row + 1:2}", *(cell((row, column)) for column in range(size)), f" {row + 1}"]
         for row in reversed(range(size))
     ]
     return [letters, *rows, letters]
@@ -32,4 +35,4 @@ def frame(size: int, cell: Callable[[Point], str], width: int = 2) -> list[str]:
 
 def draw(game: Game) -> str:
     board = marks(game)
-    return "\n".join(frame(game.size, lambda point: f" {board[point]}"))
+    return "\n".join(map("".join, frame(game.size, lambda point: f" {board[point]}", width=2)))

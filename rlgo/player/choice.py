@@ -43,7 +43,7 @@ def judge(search: Search, effort: Effort, game: Game, colour: Colour, seconds: f
     """Estimate ownership with `colour` to move."""
     effort.look_at(game, colour, [*sensible_moves(game, colour, captures_dead=True), None])
     effort.run(effort.simulations + TUNING.verdict_chunks * search.chunk, seconds)
-    return Verdict(game.position, search.analysis().ownership)
+    return Verdict(game, search.analysis().ownership)
 
 
 class Choice:
@@ -73,7 +73,7 @@ class Choice:
             self.analysis = self._search.analysis()
             return self._pass_with(self._judge(self._colour.opponent))
         self._first_look()
-        self.verdict = Verdict(self._game.position, self.analysis.ownership)
+        self.verdict = Verdict(self._game, self.analysis.ownership)
         if self._wins_by_passing(self.verdict):
             return self._pass_if_won()
         useful = self._useful(self.verdict)
@@ -92,7 +92,7 @@ class Choice:
         self._effort.look_at(self._game, self._colour, moves)
         self._first_look()
         self._finish()
-        self.verdict = Verdict(self._game.position, self.analysis.ownership)
+        self.verdict = Verdict(self._game, self.analysis.ownership)
         return self.analysis.candidates[0].move
 
     # Time

@@ -38,7 +38,7 @@ def sensible_moves(game: Game, colour: Colour, captures_dead: bool) -> list[Poin
         game = game.copy()
         game.rules = replace(game.rules, ko=Ko.SITUATIONAL)
     position = game.position
-    stones, owners = position.stones(), life.certain_owners(position)
+    stones, owners = position.stones(), life.certain_owners(position, game.rules.suicide)
     empty = stones == 0
     playable = empty & (owners == 0)
     if captures_dead:
@@ -63,9 +63,9 @@ def sensible_moves(game: Game, colour: Colour, captures_dead: bool) -> list[Poin
 class Verdict:
     """How a position stands if play stops here."""
 
-    def __init__(self, position: Position, ownership: Grid) -> None:
-        self.position = position
-        certain = life.certain_owners(position)
+    def __init__(self, game: Game, ownership: Grid) -> None:
+        self.position = position = game.position
+        certain = life.certain_owners(position, game.rules.suicide)
         self.ownership: Grid = np.where(certain, certain, ownership).astype(np.float32)
         self._stones = position.stones()
         self.dead: frozenset[Point] = self._find_dead()

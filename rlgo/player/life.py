@@ -88,14 +88,16 @@ class _Bits:
             yield part
 
 
-def certain_owners(position: Position) -> NDArray[np.int8]:
+def certain_owners(position: Position, suicide: bool) -> NDArray[np.int8]:
     """+1 or −1 where Black or White keeps the point even by passing for ever, and 0 elsewhere."""
     stones, bits = position.stones(), _Bits(position.size)
     owners = np.zeros(stones.shape, np.int8)
     empty = bits.pack(stones == 0)
     for colour in (BLACK, WHITE):
         own = stones == colour.value
-        if safe := _pass_alive(bits, bits.pack(own), bits.pack(~own), empty):
+        others = bits.pack(~own)
+        # Where suicide is allowed, an invader can turn its stones back into empty points.
+        if safe := _pass_alive(bits, bits.pack(own), others, others if suicide else empty):
             owners[bits.unpack(safe)] = colour.sign
     return owners
 
