@@ -100,6 +100,11 @@ cdef inline bint is_stone(int colour) noexcept nogil:
     return <unsigned int>(colour - 1) < 2
 
 
+cdef inline int removed_stone(const Board* board, int i) noexcept nogil:
+    """Where one of the `removed_count` stones was that the last move took off."""
+    return board.empty[board.empty_count - 1 - i]
+
+
 cdef inline void board_copy(Board* copy, const Board* board) noexcept nogil:
     cdef size_t unused = POINTS - ((board.size + 2) * STRIDE + 1)
     memcpy(copy, board, sizeof(Board) - unused * sizeof(Link))

@@ -1,0 +1,92 @@
+"""The shapes player's long-term memory: shared weights on local shapes, and their file."""
+
+import functools
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rlgo.features.shapes import Shapes
+from rlgo.features.sharing import Sharing, share
+from rlgo.support.errors import RlgoError
+from rlgo.support.files import load_arrays, save_arrays
+from rlgo.weights import FOLDER
+
+Table = NDArray[np.float32]
+
+_KIND, _VERSION = "shape weights", 1
+_LARGEST_WEIGHT = 1000  # in logits; training stays below 10
+
+
+class LongTermMemory:
+    """`weights[abs(slot)]`, with the slot's sign, is what a feature's slot adds to the logit."""
+
+    def __init__(self, shapes: Shapes, sharing: Sharing = Sharing.BOTH) -> None:
+        self.shapes, self.sharing = shapes, sharing
+        self.slots = share(shapes, sharing)
+        self.weights: Table = np.zeros(np.abs(self.slots).max() + 1, np.float32)
+        self.notes: Mapping[str, Any] = {}  # JSON values that travel with the file
+
+    def save(self, path: Path) -> None:
+        facts = {
+            "size": self.shapes.size,
+            "rectangles": self.shapes.rectangles,
+            "sharing": self.sharing,
+            "notes": self.notes,
+        }
+        save_arrays(path, _KIND, _VERSION, {"weights": self.weights}, facts)
+
+    @classmethod
+    def load(cls, path: Path) -> "LongTermMemory":
+        if path.suffix == ".onnx" and path.exists():
+            raise RlgoError(f"{path} is a network for the deep player, not {_KIND}")
+        arrays, facts = load_arrays(path, _KIND, _VERSION)
+        try:
+            memory = cls(Shapes(facts["size"], facts["rectangles"]), Sharing(facts["sharing"]))
+            memory.notes, weights = dict(facts["notes"]), arrays["weights"].astype(np.float32)
+        except (KeyError, TypeError, ValueError) as error:
+            raise RlgoError(f"{path} is damaged: its header makes no sense") from error
+        if weights.shape != memory.weights.shape or not (np.abs(weights) < _LARGEST_WEIGHT).all():
+            raise RlgoError(f"{path} is damaged: its weights are too few, too many or too large")
+        memory.weights = weights
+        return memory
+
+    def located(self, shapes: Shapes) -> Table:
+        """One weight for each feature of `shapes` and each side to move, with nothing shared.
+
+        On another board size a window takes the weights of the one that is as far from the nearest
+        edges, or as near to that as there is. Windows that this memory lacks get zeros.
+        """
+        signed = np.concatenate([[np.float32(0)], self.weights[1:], -self.weights[:0:-1]])
+        own = signed[self.slots[:, 0]] + signed[self.slots[:, 1]]
+        firsts = {(corner, sides): first for first, corner, sides in self.shapes.windows()}
+        table = np.zeros(len(shapes) + 2, np.float32)
+        table[-2:] = own[-2:]
+        for first, (row, column), (height, width) in shapes.windows():
+            corner = (
+                _counterpart(row, shapes.size - height, self.shapes.size - height),
+                _counterpart(column, shapes.size - width, self.shapes.size - width),
+            )
+            if (source := firsts.get((corner, (height, width)))) is not None:
+                count = 3 ** (height * width)
+                table[first : first + count] = own[source : source + count]
+        return table
+
+
+def _counterpart(place: int, last: int, other_last: int) -> int:
+    """The place from 0 to `other_last` that best matches one from 0 to `last`."""
+    if 2 * place <= last:
+        return min(place, other_last // 2)
+    return other_last - min(last - place, other_last // 2)
+
+
+@functools.cache
+def _shipped(size: int) -> LongTermMemory:
+    return LongTermMemory.load(FOLDER / f"shapes-{size}x{size}.npz")
+
+
+def shipped_for(size: int) -> LongTermMemory:
+    """The shipped memory that suits a board best. It is shared, so leave it unchanged."""
+    return _shipped(5 if size <= 6 else 9)

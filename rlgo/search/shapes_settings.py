@@ -1,0 +1,68 @@
+"""How the shapes player simulates and learns: what plays best, and what the thesis used."""
+
+from dataclasses import dataclass
+
+from rlgo.features.shapes import SQUARES
+from rlgo.support.errors import RlgoError
+
+
+def _check_fraction(name: str, value: float) -> None:
+    if not 0 <= value <= 1:
+        raise RlgoError(f"{name} must be from 0 to 1")
+
+
+@dataclass(frozen=True)
+class SelfPlaySettings:
+    step_size: float = 0.1  # α, before it is divided by ‖x‖
+    trace_decay: float = 0.5  # λ
+    # A position learns from the one this many moves later. With 2, the same side is to move.
+    span: int = 2
+    exploration: float = 0.1  # ε
+    # The default policy takes over after this many moves, or never. It is faster, and unlike the
+    # shapes it sees liberties.
+    greedy_moves: int | None = 6
+    # The share of those first moves that is left to the default policy too, so that greedy plans
+    # meet its captures and escapes.
+    guidance: float = 0.4
+    # The share of the reward that grows with the margin instead of with the bare result. It keeps
+    # learning alive when one side wins every simulation.
+    margin_share: float = 0.5
+
+    def __post_init__(self) -> None:
+        for name in ("step_size", "trace_decay", "exploration", "guidance", "margin_share"):
+            _check_fraction(name, getattr(self, name))
+        if self.span not in (1, 2):
+            raise RlgoError("span must be 1 or 2")
+
+
+@dataclass(frozen=True)
+class ShapesSettings:
+    # The windows that are tracked, as (height, width). A long-term memory adds its own.
+    rectangles: tuple[tuple[int, int], ...] = SQUARES
+    initial_noise: float = 0  # the standard deviation of the short-term weights in a new game
+    decay: float = 1  # ψ: the share of the short-term memory that outlasts one move of the game
+    # Whether moves are ranked by their mean value over the search, with late simulations counting
+    # most, or by their latest. The mean averages away the noise of a constant step size.
+    averages: bool = True
+    self_play: SelfPlaySettings = SelfPlaySettings()
+
+    def __post_init__(self) -> None:
+        _check_fraction("decay", self.decay)
+
+
+DEFAULTS = ShapesSettings()
+# Section 3.3. It gives neither ε, which is RLGO's here, nor the size of its "small" first weights.
+THESIS = ShapesSettings(
+    initial_noise=0.001,
+    decay=1,
+    averages=False,
+    self_play=SelfPlaySettings(
+        step_size=0.1,
+        trace_decay=0,
+        span=1,
+        exploration=0.1,
+        greedy_moves=None,
+        guidance=0,
+        margin_share=0,
+    ),
+)

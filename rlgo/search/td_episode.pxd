@@ -1,0 +1,112 @@
+# One simulated game, recorded as changes of feature so that learning can follow it.
+#
+# Values are logits of Black's chance of winning. Beyond the layout's features come two more, one
+# for each side to move: shapes alone can express neither the turn nor the komi.
+
+from libc.math cimport expf
+from libc.stdint cimport int32_t
+from libc.stdlib cimport abs
+
+from rlgo.board.board cimport MAX_AREA, Board, board_play, opponent, removed_stone
+from rlgo.features.shapes cimport MAX_WINDOWS, Cover, Layout
+from rlgo.search.default_policy cimport Ataris, update_ataris
+
+cdef enum:
+    MAX_STEPS = 3 * MAX_AREA + 12  # see step_limit
+
+# A located feature either has a weight of its own, or reads two shared ones through `slots`.
+cdef struct Weights:
+    float* table
+    const int32_t* slots  # NULL, or two for each feature: ± an index into `table`, or 0 for none
+    int32_t* counts  # scratch space as long as `table`, and all zero; only with `slots`
+
+cdef struct Change:
+    int32_t entered
+    int32_t left
+
+cdef struct Episode:
+    const Layout* layout
+    int steps  # moves so far
+    Change* changes  # room for change_limit of them
+    int change_count
+    int first_turn  # the feature of the side that was to move at the start
+    Board board
+    Ataris ataris
+    const int* first_active  # every window's feature at the start
+    int active[MAX_WINDOWS]  # and now
+    int changes_before[MAX_STEPS + 1]  # how many changes led to each position
+
+cdef struct Rule:
+    float step_size  # α
+    float trace_decay  # λ
+    int span  # how many moves later the position is that each one learns from
+
+
+cdef void episode_start(
+    Episode* episode, const Board* board, const Ataris* ataris, const int* active
+) noexcept nogil
+# TD(λ) over the whole episode, which ended with `reward` for Black.
+cdef void episode_learn(
+    const Episode* episode, const Weights* weights, const Rule* rule, float reward
+) noexcept nogil
+
+
+cdef inline float logistic(float logit) noexcept nogil:
+    return 1 / (1 + expf(-logit))
+
+
+cdef inline int step_limit(int size) noexcept nogil:
+    """Simulations ignore superko, so a game that lasts this long is counted as it stands."""
+    return 3 * size * size + 12
+
+
+cdef inline int turn_feature(const Layout* layout, int colour) noexcept nogil:
+    return layout.feature_count + colour - 1
+
+
+cdef inline float shared_weight(const float* table, int slot) noexcept nogil:
+    return table[abs(slot)] * ((slot > 0) - (slot < 0))
+
+
+cdef inline float weight_of(const Weights* weights, int feature) noexcept nogil:
+    if weights.slots == NULL:
+        return weights.table[feature]
+    cdef const int32_t* slots = &weights.slots[2 * feature]
+    return shared_weight(weights.table, slots[0]) + shared_weight(weights.table, slots[1])
+
+
+cdef inline void change_point(Episode* episode, int point, int difference) noexcept nogil:
+    """Record that the content of `point` has grown by `difference`: ± a colour."""
+    cdef const Layout* layout = episode.layout
+    cdef const Cover* cover = &layout.covers[layout.cover_start[point]]
+    cdef const Cover* end = &layout.covers[layout.cover_start[point + 1]]
+    cdef Change* change = &episode.changes[episode.change_count]
+    cdef int left, entered
+    cdef int* active
+    episode.change_count += end - cover
+    while cover != end:
+        active = &episode.active[cover.window]
+        left = active[0]
+        entered = left + cover.place * difference
+        active[0] = change.entered = entered
+        change.left = left
+        change += 1
+        cover += 1
+
+
+cdef inline void episode_play(Episode* episode, int point) noexcept nogil:
+    """The point must be empty or PASS."""
+    cdef Board* board = &episode.board
+    cdef int i, colour = board.to_move
+    board_play(board, point)
+    update_ataris(&episode.ataris, board)
+    change_point(episode, point, colour)
+    cdef int removed = opponent(colour) if board.colour[point] == colour else colour
+    for i in range(board.removed_count):
+        change_point(episode, removed_stone(board, i), -removed)
+    episode.changes[episode.change_count] = Change(
+        turn_feature(episode.layout, opponent(colour)), turn_feature(episode.layout, colour)
+    )
+    episode.change_count += 1
+    episode.steps += 1
+    episode.changes_before[episode.steps] = episode.change_count

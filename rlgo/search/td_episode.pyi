@@ -1,0 +1,1 @@
+"""Nothing here is visible from Python: td_episode.pxd is the interface."""

@@ -1,0 +1,270 @@
+"""Self-play with TD learning: the one loop that trains both memories (Koop 2008, section 3.3)."""
+
+from libc.stdint cimport int8_t, int32_t, int64_t, uint64_t
+from libc.string cimport memset
+
+from rlgo.board.board cimport (
+    BLACK,
+    EMPTY,
+    MAX_AREA,
+    PASS,
+    POINTS,
+    STRIDE,
+    Board,
+    Position,
+    board_area,
+    board_copy,
+    opponent,
+    sign_of,
+    to_move,
+    to_point,
+)
+from rlgo.features.shapes cimport MAX_COVER, MAX_WINDOWS, Shapes, shapes_active
+from rlgo.search.default_policy cimport Ataris, default_move, find_ataris, uniform_move
+from rlgo.search.td_episode cimport (
+    Change,
+    Episode,
+    Rule,
+    Weights,
+    episode_learn,
+    episode_play,
+    episode_start,
+    logistic,
+    step_limit,
+    turn_feature,
+    weight_of,
+)
+from rlgo.search.td_greedy cimport (
+    Gains,
+    forget_changed_gains,
+    forget_gains,
+    greedy_move,
+    update_gains,
+)
+from rlgo.support.random cimport random_below, random_fraction
+
+import numpy as np
+
+# Game n has weight FADE / (n + FADE) in a running mean, which makes its share grow as n².
+cdef double FADE = 3
+cdef float WORST_GAIN = -20  # in place of −∞, for an opening that fills an eye
+
+cdef struct Tally:  # of the games that opened with one move, for the side that played it
+    double games
+    double wins
+    double lead
+
+
+cdef class SelfPlay:
+    """One thread's games from one position. Any number may learn in the same table at once."""
+
+    cdef Shapes shapes
+    cdef object arrays  # keeps alive what the pointers below point into
+    cdef Weights weights
+    cdef Rule rule
+    cdef double exploration, guidance, margin_share
+    cdef int greedy_moves
+    cdef uint64_t random
+
+    cdef Position start
+    cdef double komi
+    cdef Ataris start_ataris
+    cdef int start_active[MAX_WINDOWS]
+    cdef int opening_count
+    cdef int openings[MAX_AREA + 1]
+
+    cdef Episode episode
+    cdef Gains gains
+
+    cdef readonly int64_t games
+    cdef Tally tallies[POINTS]
+    cdef float mean_gains[MAX_AREA + 1]  # in the order of `openings`
+    cdef int64_t owned[POINTS]
+
+    def __init__(self, Shapes shapes not None, table, settings, uint64_t seed, slots=None):
+        if len(table if slots is None else slots) != len(shapes) + 2:
+            raise ValueError("the weights do not fit the shapes")
+        cdef int size = shapes.size, limit = step_limit(size)
+        cdef float[::1] weights = table
+        cdef const int32_t[:, ::1] shared = slots
+        cdef int32_t[::1] counts = np.zeros(1 if slots is None else len(table), np.int32)
+        # Each move adds a stone and a turn, each stone leaves once, and a capture may be on trial.
+        cdef int32_t[:, ::1] changes = np.empty(
+            (2 * (limit + size * size) * (MAX_COVER + 1), 2), np.int32
+        )
+        self.shapes = shapes
+        self.arrays = weights, shared, counts, changes
+        self.weights = Weights(&weights[0], NULL, &counts[0])
+        if slots is not None:
+            self.weights.slots = &shared[0, 0]
+        self.episode.layout = &shapes.layout
+        self.episode.changes = <Change*>&changes[0, 0]
+        self.rule = Rule(settings.step_size, settings.trace_decay, settings.span)
+        self.exploration = settings.exploration
+        self.guidance = settings.guidance
+        self.margin_share = settings.margin_share
+        self.greedy_moves = limit if settings.greedy_moves is None else settings.greedy_moves
+        self.random = seed
+        self.start_from(Position(np.zeros((size, size))), 0)
+
+    def start_from(self, Position position not None, double komi, openings=()):
+        cdef int i, point, size = self.shapes.size
+        points = [to_point(move, size) for move in dict.fromkeys(openings)]
+        if position.size != size:
+            raise ValueError("the position does not fit the shapes")
+        for point in points:
+            if point != PASS and position.board.colour[point] != EMPTY:
+                raise ValueError(f"{to_move(point)} is not an empty point")
+        self.opening_count = len(points)
+        for i, point in enumerate(points):
+            self.openings[i] = point
+        self.start = Position.__new__(Position)
+        board_copy(&self.start.board, &position.board)
+        self.start.board.passes = 0  # play goes on, which shows what is dead
+        find_ataris(&self.start_ataris, &self.start.board)
+        shapes_active(&self.shapes.layout, &self.start.board, self.start_active)
+        self.komi = komi
+        self.games = 0
+        memset(self.tallies, 0, sizeof(self.tallies))
+        memset(self.mean_gains, 0, sizeof(self.mean_gains))
+        memset(self.owned, 0, sizeof(self.owned))
+
+    def play(self, int64_t games, float step_scale=1):
+        cdef int64_t _
+        cdef Rule rule = self.rule
+        rule.step_size *= step_scale
+        with nogil:
+            for _ in range(games):
+                play_game(self, &rule)
+
+    def duel(self, int games):
+        cdef Episode* episode = &self.episode
+        cdef int game, side
+        cdef double wins = 0
+        for game in range(games):
+            side = BLACK + game % 2
+            restart(self)
+            while not is_over(episode):
+                if episode.board.to_move == side:
+                    advance(self, greedy_move(&self.gains, episode, &self.weights))
+                else:
+                    advance(self, default_move(&episode.board, &episode.ataris, &self.random))
+            wins += win(sign_of(side) * count_up(self))
+        return wins / games
+
+    def values(self, table):
+        cdef float[::1] view = table
+        cdef Weights weights = Weights(&view[0], self.weights.slots, NULL)
+        cdef int i, colour = self.start.board.to_move
+        cdef float gains[MAX_AREA + 1]
+        if len(view) != len(self.arrays[0]):
+            raise ValueError("the weights do not fit the shapes")
+        cdef float rest = weight_of(&weights, turn_feature(&self.shapes.layout, opponent(colour)))
+        for i in range(self.shapes.layout.window_count):
+            rest += weight_of(&weights, self.start_active[i])
+        restart(self)
+        value_openings(self, &weights, gains)
+        return np.array([sign_of(colour) * rest + gains[i] for i in range(self.opening_count)])
+
+    def results(self):
+        cdef int i
+        cdef Tally tally
+        columns = np.empty((4, self.opening_count))
+        for i in range(self.opening_count):
+            tally = self.tallies[self.openings[i]]
+            columns[:, i] = tally.games, tally.wins, tally.lead, self.games * self.mean_gains[i]
+        return columns
+
+    def ownership(self):
+        return self.start._square(np.asarray(<int64_t[:POINTS]> self.owned))
+
+    def variation(self, int opening, int length):
+        cdef Board* board = &self.episode.board
+        if not 0 <= opening < self.opening_count:
+            raise IndexError(opening)
+        restart(self)
+        advance(self, self.openings[opening])
+        line = [to_move(board.last)]
+        while len(line) < length and not is_over(&self.episode):
+            advance(self, greedy_move(&self.gains, &self.episode, &self.weights))
+            line.append(to_move(board.last))
+        return tuple(line)
+
+
+cdef void play_game(SelfPlay self, const Rule* rule) noexcept nogil:
+    cdef int first = PASS, side = sign_of(self.start.board.to_move)
+    restart(self)
+    if self.opening_count:
+        first = choose_opening(self)
+        advance(self, first)
+    while not is_over(&self.episode):
+        advance(self, choose_move(self))
+
+    cdef double lead = count_up(self)
+    cdef float reward = win(lead)
+    reward += self.margin_share * (logistic(lead / self.start.board.size) - reward)
+    if rule.step_size:
+        episode_learn(&self.episode, &self.weights, rule, reward)
+    self.games += 1
+    self.tallies[first].games += 1
+    self.tallies[first].wins += win(side * lead)
+    self.tallies[first].lead += side * lead
+
+
+cdef inline int choose_opening(SelfPlay self) noexcept nogil:
+    cdef float gains[MAX_AREA + 1]
+    cdef float share = FADE / (self.games + FADE)
+    cdef int i, best = 0
+    value_openings(self, &self.weights, gains)
+    for i in range(self.opening_count):
+        self.mean_gains[i] += share * (gains[i] - self.mean_gains[i])
+        if gains[i] > gains[best]:
+            best = i
+    if random_fraction(&self.random) < self.exploration:
+        best = random_below(&self.random, self.opening_count)
+    return self.openings[best]
+
+
+cdef inline void value_openings(SelfPlay self, const Weights* weights, float* gains) noexcept nogil:
+    cdef float* gain = self.gains.of[self.start.board.to_move - 1]
+    cdef int i
+    update_gains(&self.gains, &self.episode, weights)
+    gain[PASS] = 0
+    for i in range(self.opening_count):
+        gains[i] = max(WORST_GAIN, gain[self.openings[i]])
+
+
+cdef inline int choose_move(SelfPlay self) noexcept nogil:
+    cdef Episode* episode = &self.episode
+    if episode.steps >= self.greedy_moves or random_fraction(&self.random) < self.guidance:
+        return default_move(&episode.board, &episode.ataris, &self.random)
+    if random_fraction(&self.random) < self.exploration:
+        return uniform_move(&episode.board, &self.random)
+    return greedy_move(&self.gains, episode, &self.weights)
+
+
+cdef inline void restart(SelfPlay self) noexcept nogil:
+    episode_start(&self.episode, &self.start.board, &self.start_ataris, self.start_active)
+    forget_gains(&self.gains)
+
+
+cdef inline void advance(SelfPlay self, int point) noexcept nogil:
+    episode_play(&self.episode, point)
+    forget_changed_gains(&self.gains, &self.episode.board)
+
+
+cdef inline bint is_over(const Episode* episode) noexcept nogil:
+    return episode.board.passes >= 2 or episode.steps >= step_limit(episode.board.size)
+
+
+cdef inline double count_up(SelfPlay self) noexcept nogil:
+    """Black's lead at the end of the episode."""
+    cdef int8_t owner[POINTS]
+    cdef int point, area = board_area(&self.episode.board, owner)
+    for point in range((self.start.board.size + 1) * STRIDE):
+        self.owned[point] += owner[point]
+    return area - self.komi
+
+
+cdef inline float win(double lead) noexcept nogil:
+    return 0.5 if lead == 0 else lead > 0
