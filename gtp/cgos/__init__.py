@@ -1,0 +1,1 @@
+"""A client for CGOS, the Computer Go Server."""
