@@ -153,9 +153,9 @@ class Controller:
         status = self._child.returncode
         ending = f"signal {-status}" if status < 0 else f"exit status {status}"
         log = b"".join(self._log.copy()).decode(errors="replace")
-        # Some programs draw a box round their last message.
-        lines = [line.strip("│ ") for line in log.splitlines() if any(map(str.isalnum, line))]
-        return f"{ending}: {_one_line(lines[-1])}" if lines else ending
+        lines = log.strip().splitlines()
+        boxed = [line.strip("│ ") for line in lines if line.startswith("│")]  # as Rich draws errors
+        return f"{ending}: {_one_line(' '.join(boxed) or lines[-1])}" if lines else ending
 
 
 def _one_line(text: str) -> str:

@@ -4,6 +4,7 @@ import random
 from dataclasses import dataclass
 
 from rlgo.board.game import Game, check_komi, check_size
+from rlgo.board.handicap import free_handicap
 from rlgo.board.notation import BLACK, WHITE, Colour
 from rlgo.board.rules import RULES, Rules
 from rlgo.support.errors import RlgoError
@@ -25,7 +26,8 @@ class Conditions:
         check_komi(self.komi)
         if not 0 <= (self.opening_moves or 0) <= self.size**2 // 2:
             raise RlgoError(f"an opening on this board has {self.size**2 // 2} moves at most")
-        self.opening(1)  # refuses a handicap that does not fit
+        if self.handicap and not 2 <= self.handicap <= self.size**2 // 2:
+            raise RlgoError(f"a handicap on this board has from 2 to {self.size**2 // 2} stones")
 
     def first_colour(self, number: int) -> Colour:
         """The first entrant's colour in game `number`, from 1. Any handicap is always its own."""
@@ -35,7 +37,7 @@ class Conditions:
         """The start of game `number`. Two games in a row share one, with the colours swapped."""
         game = Game(self.size, self.komi, self.rules)
         if self.handicap:
-            raise RlgoError("handicap matches are not supported yet")
+            game.place_handicap(free_handicap(self.size, self.handicap))
         chance = random.Random(f"{self.seed} {number if self.handicap else (number + 1) // 2}")
         # Moves near the edge would decide the game. Four moves from the third line up make about
         # ten thousand distinct openings on 9×9.

@@ -34,6 +34,9 @@ class Defeat(Exception):  # noqa: N818 (a resignation is no error)
 class Contestant(ABC):
     """Plays one game after another. It must leave the referee's `game` as it finds it."""
 
+    is_slow_to_start = False
+    """If so, a match keeps it from one game to the next."""
+
     def begin(self, game: Game, clock: int | None, seed: int) -> None:  # noqa: B027
         """Turn to a new game, which holds any handicap stones and the opening."""
 
@@ -56,7 +59,7 @@ class Contestant(ABC):
 
 
 class Entrant(Protocol):
-    """The recipe for a contestant. It must be hashable and picklable, as a frozen dataclass is."""
+    """The recipe for a contestant. It is pickled to the worker that plays a game."""
 
     @property
     def name(self) -> str:

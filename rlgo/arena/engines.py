@@ -64,6 +64,8 @@ class Engine:
 
 
 class _RunningEngine(Contestant):
+    is_slow_to_start = True
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         words = engine.words()

@@ -3,26 +3,22 @@
 import datetime
 import hashlib
 import re
-import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from rlgo.arena import waiting
 from rlgo.arena.conditions import Conditions
-from rlgo.arena.contestant import Contestant, Entrant
+from rlgo.arena.contestant import Entrant
 from rlgo.arena.referee import Verdict, play_game
 from rlgo.arena.report import headline, summary
 from rlgo.arena.results import Outcome, Tally, append_outcome, load_outcomes
-from rlgo.board.notation import BLACK, WHITE
+from rlgo.board.game import Game
+from rlgo.board.notation import BLACK, WHITE, Colour
 from rlgo.board.sgf import format_game
 from rlgo.support.executors import Workers
 from rlgo.support.files import write_atomically
 from rlgo.support.progress import progress_bar
 from rlgo.support.runs import claim_folder
-
-# A worker of a cluster outlives the match, and nobody tells it when that ends.
-_IDLE_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -47,17 +43,13 @@ class Match:
     def play(self, number: int) -> tuple[Outcome, str]:
         """Play game `number`, from 1, in this process. Returns its outcome and its SGF."""
         colour = self.conditions.first_colour(number)
-        with _seating(self) as seats:
-            black, white = seats.contestants if colour is BLACK else seats.contestants[::-1]
-            opening, seed = self.conditions.opening(number), self.conditions.seed << 32 | number
-            verdict = play_game(opening, black, white, self.conditions.clock, seed % 2**62)
-            outcome = self._outcome(number, verdict)
-            if verdict.ending.is_fault:
-                seats.dismiss("AB".index(outcome.loser))
-        names = {colour: self.a.name, colour.opponent: self.b.name}
+        entrants = {colour: self.a, colour.opponent: self.b}
+        opening = self.conditions.opening(number)
+        verdict = self._referee(opening, entrants, (self.conditions.seed << 32 | number) % 2**62)
+        outcome = self._outcome(number, verdict)
         properties: dict[str, str | float] = {
-            "PB": names[BLACK],
-            "PW": names[WHITE],
+            "PB": entrants[BLACK].name,
+            "PW": entrants[WHITE].name,
             "RE": verdict.result,
             "DT": datetime.date.today().isoformat(),
             "GN": f"game {number}",
@@ -93,6 +85,21 @@ class Match:
             write_atomically(folder / "summary.txt", report.encode(errors="replace"))
         return tally
 
+    def _referee(self, opening: Game, entrants: dict[Colour, Entrant], seed: int) -> Verdict:
+        sides = {}
+        try:
+            for colour, entrant in entrants.items():
+                sides[colour] = waiting.call_up(entrant)
+            verdict = play_game(opening, sides[BLACK], sides[WHITE], self.conditions.clock, seed)
+            for colour, entrant in entrants.items():
+                at_fault = verdict.ending.is_fault and verdict.winner is not colour
+                if sides[colour].is_slow_to_start and not at_fault:
+                    waiting.keep(entrant, sides.pop(colour))
+            return verdict
+        finally:
+            for side in sides.values():
+                side.close()
+
     def _outcome(self, number: int, verdict: Verdict) -> Outcome:
         colour = self.conditions.first_colour(number)
         labels = {colour: "A", colour.opponent: "B", None: "draw"}
@@ -104,52 +111,3 @@ class Match:
             *(number, colour.name.lower(), labels[verdict.winner], verdict.result, verdict.ending),
             *(a.moves, round(a.cpu_seconds, 4), b.moves, round(b.cpu_seconds, 4), note),
         )
-
-
-class _Seats:
-    """The two contestants of a match, which stay alive from one game to the next."""
-
-    def __init__(self, match: Match) -> None:
-        self.match = match
-        self._seated: dict[int, Contestant] = {}
-
-    @property
-    def contestants(self) -> list[Contestant]:
-        for seat, entrant in enumerate((self.match.a, self.match.b)):
-            if seat not in self._seated:
-                self._seated[seat] = entrant.start()
-        return [self._seated[0], self._seated[1]]
-
-    def dismiss(self, seat: int) -> None:
-        self._seated.pop(seat).close()
-
-    def close(self) -> None:
-        for seat in list(self._seated):
-            self.dismiss(seat)
-
-
-_idle: dict[_Seats, threading.Timer] = {}
-_idle_lock = threading.Lock()
-
-
-@contextmanager
-def _seating(match: Match) -> Iterator[_Seats]:
-    """Lend this process's idle contestants. A cluster's worker may play several games at once."""
-    with _idle_lock:
-        seats = next((seats for seats in _idle if seats.match == match), _Seats(match))
-        if timer := _idle.pop(seats, None):
-            timer.cancel()
-    with ExitStack() as on_failure:
-        on_failure.callback(seats.close)
-        yield seats
-        on_failure.pop_all()
-    with _idle_lock:
-        timer = _idle[seats] = threading.Timer(_IDLE_SECONDS, _retire, [seats])
-        timer.daemon = True
-        timer.start()
-
-
-def _retire(seats: _Seats) -> None:
-    with _idle_lock:
-        if _idle.pop(seats, None):
-            seats.close()

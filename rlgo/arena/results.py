@@ -85,6 +85,9 @@ def load_outcomes(path: Path) -> dict[int, Outcome]:
     text = path.read_text("utf-8-sig", "replace") if path.exists() else ""
     # A last line without its end was cut short by a crash. That game is played again.
     lines = text.split("\n")[:-1]
+    headings = [field.name for field in fields(Outcome)]
+    if text and text.split("\n")[0].replace('"', "") != ",".join(headings):
+        raise RlgoError(f"{path} does not hold the results of a match")
     outcomes = {}
     for number, line in enumerate(lines[1:], 2):
         if line.strip():
@@ -93,8 +96,7 @@ def load_outcomes(path: Path) -> dict[int, Outcome]:
             except (ValueError, csv.Error):
                 raise RlgoError(f"{path} is damaged at line {number}") from None
             outcomes[outcome.game] = outcome
-    rows = [[field.name for field in fields(Outcome)], *map(astuple, outcomes.values())]
-    write_atomically(path, _format(rows))
+    write_atomically(path, _format([headings, *map(astuple, outcomes.values())]))
     return outcomes
 
 

@@ -81,12 +81,12 @@ def replay(
     `komi` serves where the record has none. Without `rules` the record's own apply, if known.
     """
     nodes = list(itertools.islice(record.main_sequence_iter(), MAX_NODES + 1))
-    if len(nodes) > MAX_NODES:
-        raise RlgoError(f"the main line may have {MAX_NODES:,} nodes at most")
-    game = Game(record.get_size(), _komi(nodes, komi), rules or _rules(nodes))
-    game.declared_handicap = _handicap(nodes, game.size)
     moves = [_moves(node) for node in nodes]
     movers = [colour for colour, _ in itertools.chain(*moves)]
+    if max(len(nodes), len(movers)) > MAX_NODES:
+        raise RlgoError(f"the main line may have {MAX_NODES:,} nodes or moves at most")
+    game = Game(record.get_size(), _komi(nodes, komi), rules or _rules(nodes))
+    game.declared_handicap = _handicap(nodes, game.size)
     played = 0
     for node, node_moves in zip(nodes, moves, strict=True):
         with _blaming(f"set-up before move {played + 1}"):
@@ -166,6 +166,8 @@ def _parse_tree(content: bytes) -> sgf_grammar.Coarse_game_tree:
 def _parse_as(content: bytes, charset: str) -> sgf_grammar.Coarse_game_tree:
     try:
         codec = codecs.lookup(charset).name
+        if codec == "punycode":  # no character set, and it takes quadratic time
+            raise LookupError
         recoded = content.decode(_EXTENDED.get(codec, codec), "replace").encode()
     except (LookupError, ValueError):
         raise RlgoError(f"{_quote('CA', charset.encode())} is an unknown character set") from None

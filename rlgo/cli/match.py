@@ -1,5 +1,6 @@
 """rlgo match"""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -56,6 +57,10 @@ def command(
     terms = Conditions(size, komi, told or Conditions.rules, handicap, clock, opening_moves, seed)
     match = Match(Engine(a, told, timeout), Engine(b, told, timeout), terms)
     folder = out or match.default_folder
-    with open_workers(parallel, cluster) as workers:
-        tally = match.run(games, folder, workers)
+    try:
+        with open_workers(parallel, cluster) as workers:
+            tally = match.run(games, folder, workers)
+    except KeyboardInterrupt:
+        print(f"Finished games are in {folder}. The same command resumes.", file=sys.stderr)
+        raise
     print(f"{summary((a, b), tally)}Games and results are in {folder}")

@@ -5,22 +5,25 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import psutil
 import pytest
 
-from rlgo.arena import match as match_module
+from rlgo.arena import waiting
 from rlgo.arena.conditions import Conditions
 from rlgo.arena.contestant import Ending
 from rlgo.arena.engines import Engine
 from rlgo.arena.match import Match
+from rlgo.arena.players import InProcess
 from rlgo.board.notation import BLACK, WHITE
 from rlgo.board.rules import RULES
 from rlgo.board.sgf import load_game, parse_record, read_record
 from rlgo.support.errors import RlgoError
 from rlgo.support.executors import Workers
 from tests.cluster import dask_cluster, is_gone, wait_until  # noqa: F401
+from tests.player.fakes import FakeSearch
 
 SMALL = Conditions(size=5)
 
@@ -50,8 +53,7 @@ def workers():
 @pytest.fixture(autouse=True)
 def _no_engine_left():
     yield
-    for seats in list(match_module._idle):
-        match_module._retire(seats)
+    waiting.retire_all()
 
 
 def fake(vice="plain", *log):
@@ -144,6 +146,39 @@ def test_rules_and_the_clock_reach_the_engine_and_time_runs_out(tmp_path):
         assert command in log.read_text()
 
 
+def test_the_handicap_is_always_the_first_engines(tmp_path):
+    log = tmp_path / "log"
+    match = Match(Engine(fake()), Engine(fake("plain", log)), Conditions(9, 0.5, handicap=2))
+    outcome, record = match.play(2)
+    assert (outcome.a_colour, outcome.result) == ("black", "W+0.5")
+    assert parse_record(record.encode()).get_handicap() == 2
+    moves = [line.split(" ", 1)[1] for line in log.read_text().splitlines() if " play " in line]
+    assert moves[:2] == ["play B C3", "play B G7"]
+    assert moves[2].startswith("play W")
+
+
+def test_an_engine_that_waits_too_long_is_closed(tmp_path, monkeypatch):
+    monkeypatch.setattr(waiting, "_IDLE_SECONDS", 0)
+    Match(Engine(fake("plain", tmp_path / "log")), Engine(fake()), SMALL).play(1)
+    wait_until(lambda: all(map(is_gone, pids(tmp_path / "log"))))
+
+
+def test_a_player_in_this_process_is_made_afresh_for_each_game(tmp_path, workers):
+    seeds = []
+
+    def make(seed, simulations):
+        seeds.append(seed)
+        return FakeSearch().player(simulations=simulations)
+
+    entrant = InProcess("ours", partial(make, simulations=1))
+    match = Match(entrant, Engine(fake("resign")), Conditions(5, clock=600))
+    tally = match.run(2, tmp_path, workers)
+    assert (tally.total.games, tally.by_colour[WHITE].wins) == (2, 1)
+    assert ("A", Ending.ILLEGAL) not in tally.faults
+    match.play(1)
+    assert seeds[2] == seeds[0] != seeds[1]
+
+
 def test_cpu_time_is_neither_wall_time_nor_hidden_by_a_wrapper():
     wrapped = shlex.join(["sh", "-c", fake("burn") + "; true"])
     outcome, _ = Match(Engine(wrapped), Engine(fake("sleep")), SMALL).play(1)
@@ -177,7 +212,7 @@ def test_an_engine_that_cannot_play_stops_the_match(tmp_path, workers, command, 
         lambda: Engine("gnugo", timeout=float("nan")),
         lambda: Conditions(size=20),
         lambda: Conditions(komi=float("nan")),
-        lambda: Conditions(handicap=10),
+        lambda: Conditions(handicap=41),
         lambda: Conditions(handicap=-2),
         lambda: Conditions(opening_moves=41),
     ],
@@ -200,6 +235,13 @@ def test_results_survive_a_torn_line_and_refuse_damage_or_other_settings(tmp_pat
     with pytest.raises(RlgoError, match="damaged at line 3"):
         match.run(3, tmp_path, workers)
     assert results.read_text() == damaged
+
+
+def test_somebody_elses_results_are_left_alone(tmp_path, workers):
+    (tmp_path / "results.csv").write_text("mine")
+    with pytest.raises(RlgoError, match="does not hold the results of a match"):
+        Match(Engine(fake()), Engine(fake()), SMALL).run(1, tmp_path, workers)
+    assert (tmp_path / "results.csv").read_text() == "mine"
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])

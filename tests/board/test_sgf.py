@@ -153,6 +153,8 @@ def test_a_long_repetition_loads_and_a_ko_stays_forbidden():
         (b"(;HA[-2])", "not a handicap"),
         (b"(;PL[X])", "invalid colour"),
         (b"(;CA[klingon])", "unknown character set"),
+        (b"(;CA[punycode])", "unknown character set"),
+        pytest.param(b"(;B" + b"[]" * 10_001 + b")", "10,000 nodes or moves", id="crowded"),
         (b"(;CA[hex])", "unknown character set"),
         pytest.param(b"(" + b";B[]" * 10_001 + b")", "10,000 nodes", id="long"),
         pytest.param(b"(" + b";" * MAX_BYTES + b")", "4 MB", id="large"),
