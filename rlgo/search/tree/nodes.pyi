@@ -1,0 +1,9 @@
+from typing_extensions import disjoint_base
+
+@disjoint_base
+class Pool:
+    def __new__(cls, size: int, megabytes: float) -> Pool: ...
+    @property
+    def capacity(self) -> int: ...
+    @property
+    def used(self) -> int: ...

@@ -1,0 +1,18 @@
+from collections.abc import Collection
+
+from typing_extensions import disjoint_base
+
+from rlgo.board.board import Position
+from rlgo.memory.short_term import ShortTermMemory
+
+@disjoint_base
+class Tracker:
+    """With no rectangles it corrects nothing, which leaves the long-term memory alone."""
+
+    def __new__(
+        cls, size: int, rectangles: Collection[tuple[int, int]], step_size: float
+    ) -> Tracker: ...
+    @property
+    def memory(self) -> ShortTermMemory: ...
+    def correction(self, position: Position) -> float:
+        """What the memory adds to the network's logit for Black."""
