@@ -1,0 +1,37 @@
+"""`rlgo train deep`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from rlgo.support.errors import RlgoError
+
+
+def command(
+    hours: Annotated[float, Option(help="How long to train in all, earlier sittings included.")],
+    out: Annotated[Path, Option(help="The run's folder. The same command again resumes.")],
+    start: Annotated[
+        Path | None, Option("--from", help="Weights to go on from, instead of random ones.")
+    ] = None,
+    size: Annotated[
+        int | None, Option(help="Play on this board only.", show_default="a mix")
+    ] = None,
+    workers: Annotated[
+        int | None, Option(min=1, help="Self-play processes.", show_default="one a core")
+    ] = None,
+    cluster: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Send self-play to this Dask scheduler.")
+    ] = None,
+    seed: Annotated[int | None, Option(min=0, show_default="random")] = None,
+) -> None:
+    """Train the deep player's network, and write OUT/weights.onnx."""
+    try:
+        from rlgo.training.deep.run import train_deep
+    except ModuleNotFoundError as error:
+        raise RlgoError(
+            f"training needs {error.name}: pip install '.[train]' in rlgo's folder"
+        ) from None
+    print(
+        train_deep(out, hours, size=size, start=start, workers=workers, cluster=cluster, seed=seed)
+    )
