@@ -10,7 +10,7 @@ from rlgo.board.board import Position
 from rlgo.board.game import Game
 from rlgo.board.notation import BLACK, WHITE, Colour, Point
 from rlgo.board.rules import Ko
-from rlgo.player import life
+from rlgo.player import life, seki
 from rlgo.search.base import Grid
 
 
@@ -43,7 +43,7 @@ def sensible_moves(game: Game, colour: Colour, captures_dead: bool) -> list[Poin
     playable = empty & (owners == 0)
     if captures_dead:
         prisoners = (stones == colour.opponent.value) & (owners == colour.sign)
-        playable |= empty & (life.neighbour_counts(prisoners) > 0)
+        playable |= empty & life.beside(prisoners)
     cramped = set(life.points_of(playable & (life.neighbour_counts(empty) < 2)))
 
     def is_ruinous(point: Point) -> bool:
@@ -61,13 +61,17 @@ def sensible_moves(game: Game, colour: Colour, captures_dead: bool) -> list[Poin
 
 
 class Verdict:
-    """How a position stands if play stops here."""
+    """How a position stands if play stops here.
+
+    The search's estimate gives way only where the stones prove it wrong.
+    """
 
     def __init__(self, game: Game, ownership: Grid) -> None:
         self.position = position = game.position
         certain = life.certain_owners(position, game.rules.suicide)
         self.ownership: Grid = np.where(certain, certain, ownership).astype(np.float32)
         self._stones = position.stones()
+        self._respect_sekis()
         self.dead: frozenset[Point] = self._find_dead()
         cleared = self._stones.copy()
         for point in self.dead:
@@ -76,9 +80,20 @@ class Verdict:
         self._area = self._cleared.area()
         self._settled = self._area * self.ownership > _THRESHOLDS.settled
 
-    def _find_dead(self) -> frozenset[Point]:
+    def _health(self) -> Grid:
+        """For each stone, its own side's ownership."""
         signs = (self._stones == BLACK.value).astype(np.int8) - (self._stones == WHITE.value)
-        health = signs * self.ownership
+        health: Grid = signs * self.ownership
+        return health
+
+    def _respect_sekis(self) -> None:
+        for truce in seki.truces(self.position):
+            walls = life.beside(truce) & ~truce & (self._stones != 0)
+            if (self._health()[walls] > _THRESHOLDS.settled).all():
+                self.ownership[truce] = self.position.area()[truce]
+
+    def _find_dead(self) -> frozenset[Point]:
+        health = self._health()
         dead: set[Point] = set()
         seen: set[Point] = set()
         for suspect in life.points_of(health < -_THRESHOLDS.dead):
@@ -92,22 +107,10 @@ class Verdict:
     @cached_property
     def _seki(self) -> life.Mask:
         """The living stones around a liberty that neither side dare fill, with their eyes."""
-        stones = self._cleared.stones()
-        shared = stones == 0
-        for colour in (BLACK, WHITE):
-            shared &= life.neighbour_counts(stones == colour.value) > 0
-        standoffs = np.zeros_like(shared)
-        for point in life.points_of(shared):
-            standoffs[point] = all(life.self_atari(self._cleared, c, point) for c in (BLACK, WHITE))
-        seki: life.Mask = np.zeros_like(shared)
-        for sign in (1, -1):
-            group, previous = standoffs, np.zeros_like(shared)
-            while (group != previous).any():
-                previous = group
-                group = group | (life.neighbour_counts(group) > 0) & (self._area == sign)
-            seki |= group
-        seki &= ~standoffs
-        return seki
+        shared = seki.standoffs(self._cleared)
+        black, white = (seki.spread(shared, self._area == sign) for sign in (1, -1))
+        groups: life.Mask = (black | white) & ~shared
+        return groups
 
     @property
     def seki(self) -> frozenset[Point]:
@@ -136,16 +139,16 @@ class Verdict:
         sacrifice = life.self_atari(self.position, colour, point)
         if len(sacrifice) < 2 or not self.dead.isdisjoint(sacrifice):
             return False
-        beside_prisoners = life.neighbour_counts(self._prisoners(colour))
+        beside_prisoners = life.beside(self._prisoners(colour))
         return not any(beside_prisoners[stone] for stone in sacrifice)
 
     def useful(self, colour: Colour, moves: Iterable[Point], captures_dead: bool) -> list[Point]:
         """Those of `moves` that could change the count. With none left, the game is finished."""
         in_doubt = ~self._settled & ~self._seki
-        wanted = in_doubt | (life.neighbour_counts(in_doubt & (self._stones != 0)) > 0)
+        wanted = in_doubt | life.beside(in_doubt & (self._stones != 0))
         safe = [move for move in moves if not self.breaks_seki(colour, move)]
         if captures_dead and self.has_prisoners(colour):
-            liberties = life.neighbour_counts(self._prisoners(colour)) > 0
+            liberties = life.beside(self._prisoners(colour))
             if not any(liberties[move] for move in safe):
                 return safe  # an approach move has to come first
             wanted |= liberties

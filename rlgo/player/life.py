@@ -1,5 +1,6 @@
 """What the stones alone say about life and death, with no search."""
 
+import functools
 from collections.abc import Iterator
 
 import numpy as np
@@ -28,6 +29,10 @@ def neighbour_counts(mask: Mask) -> NDArray[np.int8]:
     counts[:, 1:] += mask[:, :-1]
     counts[:, :-1] += mask[:, 1:]
     return counts
+
+
+def beside(mask: Mask) -> Mask:
+    return neighbour_counts(mask) > 0
 
 
 def chains(position: Position) -> Iterator[list[Point]]:
@@ -88,6 +93,7 @@ class _Bits:
             yield part
 
 
+@functools.lru_cache(maxsize=2)  # each move asks several times about one position
 def certain_owners(position: Position, suicide: bool) -> NDArray[np.int8]:
     """+1 or −1 where Black or White keeps the point even by passing for ever, and 0 elsewhere."""
     stones, bits = position.stones(), _Bits(position.size)
@@ -99,6 +105,7 @@ def certain_owners(position: Position, suicide: bool) -> NDArray[np.int8]:
         # Where suicide is allowed, an invader can turn its stones back into empty points.
         if safe := _pass_alive(bits, bits.pack(own), others, others if suicide else empty):
             owners[bits.unpack(safe)] = colour.sign
+    owners.flags.writeable = False
     return owners
 
 

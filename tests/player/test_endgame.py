@@ -139,10 +139,35 @@ def test_it_keeps_a_seki_whose_stones_have_a_killing_shape():
     assert choice(game, owners, values={"C7": 0.9}) == "pass"
 
 
+@pytest.mark.parametrize("diagram", [SEKI, SEKI_WITH_EYES])
+@pytest.mark.parametrize("taker", [BLACK, WHITE])
+def test_a_seki_is_recognised_whichever_side_the_search_gives_it_to(diagram, taker):
+    game, owners = game_and_owners(diagram)
+    mistaken = owners.copy()
+    mistaken[-2:, :-1] = taker.sign
+    assert (Verdict(game, mistaken).ownership[-2:, :-1] == owners[-2:, :-1]).all()
+
+
+def test_a_seki_falls_with_its_wall():
+    game = game_from("""
+        * O O O * X O .
+        X X X X X X O X
+        O O O O O O O X
+        X X X X X X X X
+        . X . X . X . X
+        X X X X X X X X
+        . X . X . X . X
+        X X X X X X X X
+    """)
+    verdict = Verdict(game, np.ones((8, 8), np.float32))
+    assert {game.position.at(point) for point in verdict.dead} == {WHITE}
+    assert len(verdict.dead) == 12
+
+
 def test_a_sacrifice_that_kills_is_allowed():
     diagram = """
-        o . X X . o X
-        o o o o o o X
+        . X X . o X X
+        o o o o o X X
         X X X X X X X
         . X . X . X .
         X X X X X X X
@@ -150,12 +175,12 @@ def test_a_sacrifice_that_kills_is_allowed():
         . O . O . O .
     """
     game, owners = game_and_owners(diagram)
-    assert choice(game, owners) in ("B7", "E7")
+    assert choice(game, owners) in ("A7", "D7")
 
 
 def test_certain_life_overrules_the_estimate():
     game, owners = game_and_owners(SEKI)
-    assert Verdict(game, -owners).dead == set(marked(SEKI, "X")[-7:] + marked(SEKI, "O")[-4:-1])
+    assert (Verdict(game, -owners).ownership[:5] == owners[:5]).all()
 
 
 def test_it_is_offered_neither_its_eyes_nor_a_long_cycle():
