@@ -1,0 +1,90 @@
+"""The deep player. Nearly all of its time should go to the network, so that is the yardstick."""
+
+import io
+import itertools
+import time
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from rlgo.benchmarks.measure import Measurement, rate
+from rlgo.features.planes import PLANE_COUNT
+from rlgo.gtp.engine import serve
+from rlgo.memory.network import (
+    SHIPPED,
+    Evaluator,
+    Komis,
+    OnnxNetwork,
+    Outputs,
+    Planes,
+    load_network,
+)
+from rlgo.player.player import Player
+from rlgo.search.base import Memory
+from rlgo.search.deep import DeepSearch
+from rlgo.training.deep.jobs import Job, self_play
+from rlgo.training.deep.self_play import Effort
+
+_MOVES = b"genmove b\ngenmove w\n" * 5
+_SIMULATIONS = 1000  # about what a tenth of a second gives
+
+
+def measure(seconds: float) -> Iterator[Measurement]:
+    network = load_network(SHIPPED)
+    for size in (19, 13, 9):
+        bare = rate(_evaluating(network, size), seconds)
+        yield Measurement(f"network alone, {size}×{size}", bare, "evaluations/s", "batches of 32")
+
+    def against_bare(name: str, speed: float) -> Measurement:
+        return Measurement(name, speed, "evaluations/s", f"{speed / bare:.0%} of the network alone")
+
+    yield against_bare("search through GTP, 9×9", rate(_playing(network, 1), seconds))
+    yield against_bare("self-play, 9×9", rate(_self_playing(network), seconds))
+
+    one, two = (rate(_playing(network, count), seconds, time.monotonic) for count in (1, 2))
+    yield Measurement("search on two threads", two, "evaluations/s", f"{two / one:.2f}× one")
+
+    # Both are far larger than the memory's cost, so the network's time is taken out of them.
+    both, long = (_seconds_outside_network(network, m, seconds) for m in (Memory.BOTH, Memory.LONG))
+    share = (both - long) / (both + 1 / bare)
+    yield Measurement("short-term memory", 100 * share, "% of search time")
+
+
+def _evaluating(network: Evaluator, size: int) -> Callable[[], int]:
+    planes = np.random.default_rng(0).integers(
+        2, size=(32, size, size, PLANE_COUNT), dtype=np.uint8
+    )
+    komi = np.full(len(planes), 8, np.float32)
+    return lambda: len(network(planes, komi)[1])
+
+
+def _playing(network: Evaluator, threads: int, memory: Memory = Memory.BOTH) -> Callable[[], int]:
+    """Plays on in one game after another. Answers from the cache are not counted."""
+    search = DeepSearch(evaluator=network, threads=threads, memory=memory)
+    player = Player(search, simulations=_SIMULATIONS)
+
+    def play() -> int:
+        before = search.tree.evaluations
+        serve(player, io.BytesIO(b"boardsize 9\nclear_board\n" + _MOVES), io.BytesIO())
+        return search.tree.evaluations - before
+
+    return play
+
+
+def _self_playing(network: OnnxNetwork) -> Callable[[], int]:
+    seeds = itertools.count()
+    return lambda: self_play(Job(network.model, 9, 16, Effort(), next(seeds))).evaluations
+
+
+def _seconds_outside_network(network: Evaluator, memory: Memory, seconds: float) -> float:
+    """For each evaluation."""
+    inside = 0.0
+
+    def timed(planes: Planes, komi: Komis) -> Outputs:
+        nonlocal inside
+        start = time.process_time()
+        outputs = network(planes, komi)
+        inside += time.process_time() - start
+        return outputs
+
+    return 1 / rate(_playing(timed, 1, memory), seconds / 10, lambda: time.process_time() - inside)
