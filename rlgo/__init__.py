@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from rlgo.player.kinds import make_player as make_player
     from rlgo.player.player import Player as Player
     from rlgo.support.errors import RlgoError as RlgoError
+    from rlgo.training.deep.run import train_deep as train_deep
     from rlgo.training.shapes import train_shapes as train_shapes
 else:
     _HOMES = {
@@ -36,6 +37,7 @@ else:
             "player.kinds": ["make_player"],
             "player.player": ["Player"],
             "support.errors": ["RlgoError"],
+            "training.deep.run": ["train_deep"],
             "training.shapes": ["train_shapes"],
         }.items()
         for name in names

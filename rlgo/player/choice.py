@@ -42,15 +42,17 @@ class Allowance:
 def judge(search: Search, effort: Effort, game: Game, colour: Colour, seconds: float) -> Verdict:
     """Estimate ownership with `colour` to move."""
     effort.look_at(game, colour, [*sensible_moves(game, colour, captures_dead=True), None])
-    effort.run(effort.simulations + TUNING.verdict_chunks * search.chunk, seconds)
+    start = effort.simulations
+    effort.run(start + search.chunk, math.inf)  # however short the time
+    effort.run(start + TUNING.verdict_chunks * search.chunk, seconds)
     return Verdict(game, search.analysis().ownership)
 
 
 class Choice:
-    """Once `make` has run, `analysis` and `verdict` hold the grounds for its move."""
+    """Once `make` has run, `analysis` holds the grounds for its move."""
 
     analysis: Analysis
-    verdict: Verdict
+    passed_on: Verdict | None = None  # the count behind a pass that was not forced
 
     def __init__(
         self,
@@ -71,16 +73,16 @@ class Choice:
         self._effort.look_at(self._game, self._colour, [*self._moves, None])
         if not self._moves:
             self.analysis = self._search.analysis()
-            return self._pass_with(self._judge(self._colour.opponent))
+            return None
         self._first_look()
-        self.verdict = Verdict(self._game, self.analysis.ownership)
-        if self._wins_by_passing(self.verdict):
+        self._verdict = Verdict(self._game, self.analysis.ownership)
+        if self._wins_by_passing(self._verdict):
             return self._pass_if_won()
-        useful = self._useful(self.verdict)
+        useful = self._useful(self._verdict)
         if not useful:
             return self._pass_if_finished()
         favourite = self.analysis.candidates[0]
-        if favourite.move is None or self.verdict.breaks_seki(self._colour, favourite.move):
+        if favourite.move is None or self._verdict.breaks_seki(self._colour, favourite.move):
             return self._instead_of_passing(favourite, useful)
         if self._is_idle(favourite.move, useful):
             return self._instead_of_filling(favourite, useful)
@@ -92,7 +94,6 @@ class Choice:
         self._effort.look_at(self._game, self._colour, moves)
         self._first_look()
         self._finish()
-        self.verdict = Verdict(self._game, self.analysis.ownership)
         return self.analysis.candidates[0].move
 
     # Time
@@ -173,7 +174,7 @@ class Choice:
         return judge(self._search, self._effort, self._game, colour, self._seconds)
 
     def _pass_with(self, verdict: Verdict) -> Move:
-        self.verdict = verdict
+        self.passed_on = verdict
         return None
 
     def _pass_if_won(self) -> Move:
@@ -183,14 +184,14 @@ class Choice:
     def _pass_if_finished(self) -> Move:
         """The first look had the player move first. A pass must hold if the opponent does."""
         check = self._judge(self._colour.opponent)
-        if check.dead == self.verdict.dead and not self._useful(check):
+        if check.dead == self._verdict.dead and not self._useful(check):
             return self._pass_with(check)
         return self._play_on(check)
 
     def _play_on(self, check: Verdict) -> Move:
         """The search's favourite among the moves that settle what `check` has put in doubt."""
-        moves = [move for move in self._moves if not self.verdict.breaks_seki(self._colour, move)]
-        if check.dead == self.verdict.dead:
+        moves = [move for move in self._moves if not self._verdict.breaks_seki(self._colour, move)]
+        if check.dead == self._verdict.dead:
             moves = [move for move in self._useful(check) if move in moves]
         ranked = (candidate.move for candidate in self.analysis.candidates)
         return next((move for move in [*ranked, *moves] if move in moves), None)
@@ -200,7 +201,7 @@ class Choice:
     def _is_idle(self, move: Point, useful: list[Point]) -> bool:
         # Under area scoring such a move is left to the search until it has nothing to decide.
         tidy = self._game.rules.removes_dead or self._is_decided()
-        return tidy and move not in useful and self.verdict.is_territory(self._colour, move)
+        return tidy and move not in useful and self._verdict.is_territory(self._colour, move)
 
     def _best_among(self, moves: list[Point]) -> Candidate:
         self._effort.look_at(self._game, self._colour, moves)
@@ -216,10 +217,10 @@ class Choice:
 
     def _instead_of_passing(self, favourite: Candidate, useful: list[Point]) -> Move:
         other = self._best_among(useful)
-        may_pass = self._lead(self.verdict) > 0 and not self._must_capture(self.verdict)
+        may_pass = self._lead(self._verdict) > 0 and not self._must_capture(self._verdict)
         harmful = favourite.move is None and other.win_rate < favourite.win_rate - TUNING.blunder
-        return None if may_pass and harmful else other.move
+        return self._pass_with(self._verdict) if may_pass and harmful else other.move
 
     def _best_safe_move(self) -> Move:
         moves = (candidate.move for candidate in self.analysis.candidates)
-        return next((m for m in moves if m and not self.verdict.breaks_seki(self._colour, m)), None)
+        return next((m for m in moves if m and not self._verdict.breaks_seki(self._colour, m)), None)

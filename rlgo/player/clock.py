@@ -32,7 +32,7 @@ class _Pace:
     moves_per_empty_point: float = 0.25
     spare_moves: int = 12
     # Never planned for under sudden death: it pays for hundreds of instant moves.
-    reserve: float = 1.5
+    reserve: float = 2.5
     reserve_share: float = 0.02
     # Left unused before a flag that falls on this move: a share of the time, up to a most.
     margin_share: float = 0.25

@@ -94,12 +94,11 @@ class Player:
         effort = self._begin(game, watcher)
         choice = Choice(self.search, effort, self._allowance(game, clock), game, colour, cleanup)
         move = choice.make_among(among) if among else choice.make()
-        if move is None:
-            self._verdict = choice.verdict  # so that the count is the one that it passed on
+        self._verdict = choice.passed_on or self._verdict  # so that the count agrees with a pass
         hopeless = (
             choice.analysis.win_rate < _HABITS.resign_below
             and choice.analysis.simulations >= _HABITS.resign_simulations
-            and choice.verdict.is_hopeless(game, colour)
+            and Verdict(game, choice.analysis.ownership).is_hopeless(game, colour)
         )
         self._hopeless_moves[colour] = self._hopeless_moves[colour] + 1 if hopeless else 0
         resigns = self._hopeless_moves[colour] >= _HABITS.resign_after and move is not None

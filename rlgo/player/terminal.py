@@ -72,7 +72,7 @@ class TerminalGame:
                     case "hint":
                         self._hint()
                     case "score":
-                        self._console.print(f"If the game ended now: {self._count()}.")
+                        self._estimate()
                     case _:
                         self._act(word)
                         return True
@@ -115,6 +115,10 @@ class TerminalGame:
         decision = self._player.choose(self._game)
         chance = decision.analysis.win_rate
         self._console.print(f"Try {format_move(decision.move)}. Your chances: {chance:.0%}.")
+
+    def _estimate(self) -> None:
+        lead = self._person.sign * self._player.analyze(self._game).score
+        self._console.print(f"Expected result: {format_score(round(lead, 1))}.")
 
     def _count(self) -> str:
         # A person expects dead stones to be taken off, even where the rules have them captured.

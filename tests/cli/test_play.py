@@ -14,7 +14,7 @@ def test_mistakes_are_explained_and_the_game_is_kept(tmp_path):
     record = tmp_path / "game.sgf"
     typed = b"undo\n[bold]\xff\nZ1\ne5\nE5\nhint\nscore\nundo\nc3\n"
     output = play(typed, "--sgf", str(record), "--ponder").output
-    for words in ("no move of yours", "invalid vertex '[bold]", "occupied", "Try ", "ended now"):
+    for words in ("no move of yours", "invalid vertex '[bold]", "occupied", "Try ", "Expected"):
         assert words in output
     assert "(O)" in output
     assert [turn.move for turn in load_game(record).turns][::2] == [(2, 2)]
