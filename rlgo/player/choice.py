@@ -223,4 +223,6 @@ class Choice:
 
     def _best_safe_move(self) -> Move:
         moves = (candidate.move for candidate in self.analysis.candidates)
-        return next((m for m in moves if m and not self._verdict.breaks_seki(self._colour, m)), None)
+        return next(
+            (m for m in moves if m and not self._verdict.breaks_seki(self._colour, m)), None
+        )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rlgo.board.board import Position
 from rlgo.board.game import Game
@@ -21,6 +22,7 @@ class _Thresholds:
     dead: float = 0.2
     # A walled-in point is territory if its owner keeps it three times in four.
     settled: float = 0.5
+    endgame: float = 0.2  # it has begun once less than this share of the board is in doubt
     # A point is past hope if the opponent keeps it four times in five.
     lost: float = 0.6
     # How full the board must be for a resignation. Estimates assume an equal opponent, so White
@@ -78,7 +80,7 @@ class Verdict:
             cleared[point] = 0
         self._cleared = Position(cleared)
         self._area = self._cleared.area()
-        self._settled = self._area * self.ownership > _THRESHOLDS.settled
+        self._owners = self._find_owners()
 
     def _health(self) -> Grid:
         """For each stone, its own side's ownership."""
@@ -104,13 +106,24 @@ class Verdict:
                     dead.update(chain)
         return frozenset(dead)
 
+    def _find_owners(self) -> NDArray[np.int8]:
+        """+1 or −1 where a point is settled, and 0 where a move may yet change the count."""
+        black, white = self.ownership > _THRESHOLDS.settled, self.ownership < -_THRESHOLDS.settled
+        likely = black.astype(np.int8) - white
+        settled = likely == self._area
+        if np.mean(likely == 0) < _THRESHOLDS.endgame:
+            # Where a wall still has a gap, only the gap needs a move, not the land behind it.
+            inland = black & ~life.beside(~black) | white & ~life.beside(~white)
+            settled |= inland & (self._area == 0)
+        return np.where(settled, likely, 0)
+
     @cached_property
     def _seki(self) -> life.Mask:
-        """The living stones around a liberty that neither side dare fill, with their eyes."""
-        shared = seki.standoffs(self._cleared)
-        black, white = (seki.spread(shared, self._area == sign) for sign in (1, -1))
-        groups: life.Mask = (black | white) & ~shared
-        return groups
+        """The living stones that are in seki, with their liberties."""
+        found = np.zeros(self._stones.shape, bool)
+        for truce in seki.truces(self._cleared):
+            found |= truce
+        return found
 
     @property
     def seki(self) -> frozenset[Point]:
@@ -132,7 +145,7 @@ class Verdict:
         return bool(self._prisoners(colour).any())
 
     def is_territory(self, colour: Colour, point: Point) -> bool:
-        return bool(self._settled[point] and self._area[point] == colour.sign)
+        return bool(self._owners[point] == colour.sign)
 
     def breaks_seki(self, colour: Colour, point: Point) -> bool:
         """Whether the move gives away living stones, with no dead ones beside them to win."""
@@ -144,7 +157,7 @@ class Verdict:
 
     def useful(self, colour: Colour, moves: Iterable[Point], captures_dead: bool) -> list[Point]:
         """Those of `moves` that could change the count. With none left, the game is finished."""
-        in_doubt = ~self._settled & ~self._seki
+        in_doubt = (self._owners == 0) & ~self._seki
         wanted = in_doubt | life.beside(in_doubt & (self._stones != 0))
         safe = [move for move in moves if not self.breaks_seki(colour, move)]
         if captures_dead and self.has_prisoners(colour):

@@ -148,6 +148,33 @@ def test_a_seki_is_recognised_whichever_side_the_search_gives_it_to(diagram, tak
     assert (Verdict(game, mistaken).ownership[-2:, :-1] == owners[-2:, :-1]).all()
 
 
+def test_a_neutral_point_that_needs_a_connection_first_is_no_seki():
+    game, owners = game_and_owners(
+        """
+        . . . . . . O O .
+        . . . . O O X O X
+        . . O . O X X X .
+        . . . O O O X . X
+        O O O X X O O X .
+        X X X X X X X X .
+        . . . . . . . . .
+        . . . . . . . . .
+        . . . . . . . . .
+    """,
+        rules=JAPANESE,
+        komi=0,
+    )
+    verdict = Verdict(game, owners)
+    assert not verdict.seki
+    assert verdict.score(game) == 31 - 16
+
+
+def test_it_closes_a_gap_and_does_not_fill_the_land_behind_it():
+    game, owners = game_and_owners(CLEAN_WALL, rules=JAPANESE)
+    game.set_up(empty=[parse_move("E9", 9)])
+    assert choice(game, owners, values={"B2": 0.51, "D9": 0.505}) == "E9"
+
+
 def test_a_seki_falls_with_its_wall():
     game = game_from("""
         * O O O * X O .
