@@ -22,8 +22,8 @@ from rlgo.search.tree.settings import TreeSettings
 from rlgo.search.tree.tree import Tree
 from rlgo.support.errors import RlgoError
 
-# Points in one call of the network: sixteen 9×9 boards. More is hardly faster, and searches worse.
-_BATCH_POINTS = 16 * 81
+# At most, in one call of the network. More is hardly faster, and makes a worse search.
+_BATCH_POSITIONS, _BATCH_POINTS = 32, 32 * 81
 
 
 class DeepSearch(Search):
@@ -57,8 +57,8 @@ class DeepSearch(Search):
         self._line: list[tuple[int, int]] = []
 
     def _resize(self, size: int) -> None:
-        capacity = min(16, max(SYMMETRY_COUNT, _BATCH_POINTS // size**2))
-        self.chunk = 2 * min(16, _BATCH_POINTS // size**2)
+        self.chunk = min(_BATCH_POSITIONS, _BATCH_POINTS // size**2)
+        capacity = max(SYMMETRY_COUNT, self.chunk)
         self._batches = [Batch(size, capacity) for _ in range(self.threads)]
         self._cache = Cache(size, self.settings.cache_megabytes)
         self.tree = Tree(self._cache, self.settings, int(self._rng.integers(2**63)))

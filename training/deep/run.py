@@ -87,7 +87,7 @@ def train_deep(
     if start and not (out / "checkpoint.npz").exists():
         load_network(start)  # refused now, before the folder is tied to it
     with claim_folder(out, KIND, {"size": size, "from": start and start.name}):
-        torch.set_num_threads(max(1, core_count() // (1 if cluster else 2)))
+        torch.set_num_threads(max(1, core_count() // 2))
         run = _Run(out, shares, start, recipe or Recipe(), np.random.default_rng(seed))
         total = round(hours * 3600)
 

@@ -6,7 +6,7 @@ from cpython.pythread cimport (
     PyThread_release_lock
 )
 from libc.math cimport INFINITY, fabsf, sqrtf
-from libc.stdint cimport int8_t, int64_t
+from libc.stdint cimport int8_t
 
 from rlgo.board.board cimport (
     PASS, POINTS, WHITE, Position, board_area, board_copy, board_hash_after, board_play, opponent,
@@ -26,9 +26,6 @@ from rlgo.search.tree.branch import Branch
 
 cdef enum:
     MOST_BLOCKED = 4  # descents in one batch, before it goes to the network as it is
-    # A small tree has few lines worth a look, so its batches are kept small too.
-    SMALLEST_BATCH = 4
-    VISITS_PER_BATCH_SLOT = 16
     OWNERSHIP_SPAN = 1000  # evaluations; older ones fade, as the search changes its mind
     LONGEST_VARIATION = 20
 
@@ -320,9 +317,8 @@ cdef class Tree:
         # A blocked descent keeps its virtual loss until the batch is full, to turn the next aside.
         cdef Node* blocked[MOST_BLOCKED]
         cdef int i, started = 0, blocked_count = 0
-        cdef int64_t room = min(
-            batch.capacity, SMALLEST_BATCH + self.root.visits // VISITS_PER_BATCH_SLOT
-        )
+        # A small tree has few lines worth a look, so its batches are kept small too.
+        cdef float room = min(batch.capacity, 3 + 0.7 * sqrtf(self.root.visits))
         while started < simulations and batch.count < room and blocked_count < MOST_BLOCKED:
             if self.descend(batch, NULL, &blocked[blocked_count]) == BLOCKED:
                 blocked_count += 1
