@@ -42,7 +42,7 @@ else:
         }.items()
         for name in names
     }
-    __all__ = list(_HOMES)
+    __all__ = [name for name in _HOMES if name != "train_deep"]  # which needs PyTorch
 
     def __getattr__(name):
         if name not in _HOMES:
@@ -50,4 +50,4 @@ else:
         return getattr(importlib.import_module(f"rlgo.{_HOMES[name]}"), name)
 
     def __dir__():
-        return [*globals(), *_HOMES]
+        return [*globals(), *__all__]

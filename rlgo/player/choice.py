@@ -45,7 +45,7 @@ def judge(search: Search, effort: Effort, game: Game, colour: Colour, seconds: f
     start = effort.simulations
     effort.run(start + search.chunk, math.inf)  # however short the time
     effort.run(start + TUNING.verdict_chunks * search.chunk, seconds)
-    return Verdict(game, search.analysis().ownership)
+    return Verdict(game, effort.analysis().ownership)
 
 
 class Choice:
@@ -72,7 +72,7 @@ class Choice:
     def make(self) -> Move:
         self._effort.look_at(self._game, self._colour, [*self._moves, None])
         if not self._moves:
-            self.analysis = self._search.analysis()
+            self.analysis = self._effort.analysis()
             return None
         self._first_look()
         self._verdict = Verdict(self._game, self.analysis.ownership)
@@ -103,11 +103,10 @@ class Choice:
         if simulations < UNLIMITED:
             simulations = math.ceil(share * simulations)
         self._effort.run(simulations, share * self._seconds)
-        return self._search.analysis()
+        return self._effort.analysis()
 
     def _first_look(self) -> None:
-        # Even with no time left, a few simulations keep the move and the ownership sane.
-        self._effort.run(min(self._search.chunk, self._allowance.simulations // 2), math.inf)
+        self._effort.run(min(1, self._allowance.simulations), math.inf)  # however short the time
         for share in TUNING.checks if self._allowance.flexible else ():
             self.analysis = self._think(share)
             if self._is_decided() or self._is_settled():
@@ -193,8 +192,10 @@ class Choice:
         moves = [move for move in self._moves if not self._verdict.breaks_seki(self._colour, move)]
         if check.dead == self._verdict.dead:
             moves = [move for move in self._useful(check) if move in moves]
-        ranked = (candidate.move for candidate in self.analysis.candidates)
-        return next((move for move in [*ranked, *moves] if move in moves), None)
+        for candidate in self.analysis.candidates:
+            if candidate.move in moves:
+                return candidate.move
+        return self._best_among(moves).move if moves else None
 
     # Moves that the search likes, and should not
 
@@ -217,7 +218,8 @@ class Choice:
 
     def _instead_of_passing(self, favourite: Candidate, useful: list[Point]) -> Move:
         other = self._best_among(useful)
-        may_pass = self._lead(self._verdict) > 0 and not self._must_capture(self._verdict)
+        disputed = self._game.rules.removes_dead and self._must_capture(self._verdict)
+        may_pass = self._lead(self._verdict) > 0 and not disputed
         harmful = favourite.move is None and other.win_rate < favourite.win_rate - TUNING.blunder
         return self._pass_with(self._verdict) if may_pass and harmful else other.move
 

@@ -31,8 +31,10 @@ class _Pace:
     # of what is left, no length of game runs the clock out.
     moves_per_empty_point: float = 0.25
     spare_moves: int = 12
-    # Never planned for under sudden death: it pays for hundreds of instant moves.
+    # Never planned for under sudden death: it pays for hundreds of instant moves, and for
+    # more of them on an open board, on a machine that may be several times too busy.
     reserve: float = 2.5
+    reserve_per_empty_point: float = 0.012
     reserve_share: float = 0.02
     # Left unused before a flag that falls on this move: a share of the time, up to a most.
     margin_share: float = 0.25
@@ -115,7 +117,8 @@ class Clock:
         else:
             whole = self.control.main if self.control.main < math.inf else self.main
             increment = self.control.increment
-            reserve = max(_PACE.reserve + _PACE.reserve_share * whole, increment)
+            reserve = max(_PACE.reserve, _PACE.reserve_per_empty_point * empty_points)
+            reserve = max(reserve + _PACE.reserve_share * whole, increment)
             target = (self.main - reserve) / moves + increment - self.lag
             most = self._within(min(self.main, self.control.longest_move))
             saves = True

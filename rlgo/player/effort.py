@@ -31,6 +31,7 @@ class Effort:
         self._start = now()
         self._next_report = watcher.interval
         self._exhausted = UNLIMITED
+        self._analysis: Analysis | None = None
         self.simulations = 0
 
     @property
@@ -45,8 +46,14 @@ class Effort:
             game.set_up(to_move=colour.opponent)
             game.set_up(to_move=colour)
         self._search.set_position(game, colour, moves)
+        self._analysis = None
         enough = self._search.enough
         self._exhausted = UNLIMITED if enough is None else self.simulations + enough
+
+    def analysis(self) -> Analysis:
+        """Made anew only after more simulations: on a large board it costs as much as a few."""
+        self._analysis = self._analysis or self._search.analysis()
+        return self._analysis
 
     def run(self, simulations: int, seconds: float) -> None:
         """Search on until either total is reached."""
@@ -56,10 +63,11 @@ class Effort:
             if self._watcher.stop():
                 return
             if self.elapsed >= self._next_report:
-                self._watcher.report(self._search.analysis())
+                self._watcher.report(self.analysis())
                 self._next_report = self.elapsed + self._watcher.interval
 
     def _run_until(self, simulations: int, seconds: float) -> None:
+        self._analysis = None
         self.simulations += self._search.run(
             simulations - self.simulations, lambda: self.elapsed >= seconds or self._watcher.stop()
         )

@@ -111,7 +111,7 @@ class Player:
         effort, allowance = self._begin(game, _UNWATCHED), self._allowance(game, None)
         self._look(effort, game, colour or game.to_move)
         effort.run(allowance.simulations, allowance.time.target)
-        return self.search.analysis()
+        return effort.analysis()
 
     def beliefs(self, game: Game, colour: Colour | None = None) -> Beliefs:
         """What each memory makes of each move, after such a search."""
@@ -125,7 +125,7 @@ class Player:
         effort = self._begin(game, watcher)
         self._look(effort, game, colour, moves)
         effort.run(UNLIMITED, math.inf)
-        return self.search.analysis()
+        return effort.analysis()
 
     def ponder(self, game: Game, stop: Callable[[], bool]) -> None:
         """Think on the opponent's time, until `stop()`."""

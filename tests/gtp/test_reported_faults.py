@@ -20,7 +20,7 @@ def search(request):
 
 @pytest.fixture
 def gtp(connect, search):
-    client = connect(Player(search, simulations=30 * search.chunk))
+    client = connect(Player(search, simulations=200))
     client("boardsize 9")
     return client
 
@@ -85,7 +85,7 @@ def test_a_negative_time_starts_overtime(timed, watch):
 
 
 def test_it_keeps_its_own_clock(timed, watch):
-    watch.chunk_seconds = 0.02
+    watch.chunk_seconds = 0.05
     timed("time_settings 10 0 0")
     spent, moves = {"b": 0, "w": 0}, []
     for colour in itertools.islice(itertools.cycle("bw"), 400):
@@ -102,7 +102,7 @@ def test_dead_stones_are_captured_before_a_pass(gtp, load):
     load(WALL)
     for _ in range(40):
         assert is_point(gtp("play w pass", "genmove b"))
-        if "O" not in gtp("showboard").split("\n")[6][:11]:
+        if not gtp("showboard").split("\n")[6].startswith(" 5 O"):
             return
     pytest.fail("A5 was never captured")
 

@@ -23,7 +23,8 @@ def test_with_no_clock_a_move_takes_a_second():
 
 
 @pytest.mark.parametrize(
-    ("main", "overhead", "moves"), [(5, 0.003, 400), (10, 0.003, 400), (900, 0.003, 3000)]
+    ("main", "overhead", "moves"),
+    [(5, 0.003, 400), (5, 0.02, 200), (10, 0.003, 400), (900, 0.003, 3000)],
 )
 def test_sudden_death_outlasts_a_long_game_in_which_every_move_is_unclear(main, overhead, moves):
     clock = Clock(TimeControl(main))

@@ -81,6 +81,11 @@ def test_it_tries_a_promising_invasion_rather_than_pass_into_a_loss():
     assert choice(game, owners, win_rate=0.1) == "pass"
 
 
+def test_it_does_not_throw_a_win_away_for_a_point():
+    game, owners = game_and_owners(WALL_WITH_DAME, komi=0.5)
+    assert choice(game, owners, values={"pass": 0.9}, win_rate=0.1) == "pass"
+
+
 def test_it_ends_a_won_game_when_the_opponent_passes():
     game, owners = game_and_owners(WALL_WITH_DAME, komi=0.5)
     game.play(WHITE, None)
