@@ -200,8 +200,9 @@ class Choice:
     # Moves that the search likes, and should not
 
     def _is_idle(self, move: Point, useful: list[Point]) -> bool:
-        # Under area scoring such a move is left to the search until it has nothing to decide.
-        tidy = self._game.rules.removes_dead or self._is_decided()
+        # Where no one minds how the board looks, the search has its way while there is a contest.
+        game = self._game
+        tidy = game.rules.removes_dead or game.position.passes > 0 or self._is_decided()
         return tidy and move not in useful and self._verdict.is_territory(self._colour, move)
 
     def _best_among(self, moves: list[Point]) -> Candidate:

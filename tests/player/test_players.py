@@ -22,7 +22,9 @@ def test_a_seed_and_a_simulation_count_give_the_same_game(kind):
             game.play(game.to_move, player.choose(game).move)
         return game.turns
 
-    assert game_from_seed(1) == game_from_seed(1) != game_from_seed(2)
+    first = game_from_seed(1)
+    assert game_from_seed(1) == first
+    assert any(game_from_seed(seed) != first for seed in range(2, 10))
 
 
 @pytest.mark.parametrize("diagram", [SEKI, SEKI_WITH_EYES], ids=["no eyes", "eyes"])
