@@ -61,6 +61,17 @@ class Patience:
     glance: float = 0.1  # between two looks at whether to leave
 
 
+@dataclass
+class _Visit:
+    """What belongs to one connection."""
+
+    opened: float = field(default_factory=time.monotonic)
+    analyzes: bool = False
+    resume_by: float = math.inf  # set by the login
+    seated: bool = False  # whether a game has been sent
+    puzzle: str | None = None  # the last line, if it answered the login strangely
+
+
 class Client:
     """Plays `games` games, or until `leave`. Records go to `folder`, and news to `say`."""
 
@@ -80,6 +91,7 @@ class Client:
         self._table: Table | None = None
         self._last_move = 0.0  # when the game last showed life
         self._pause = patience.first_pause
+        self._visit = _Visit()
 
     def run(self) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -126,33 +138,29 @@ class Client:
 
     def _converse(self, link: Link) -> None:
         """Answer the server until we are done or the link is lost."""
-        self._opened = time.monotonic()
-        self._analyzes = False
-        self._resume_by: float | None = None
-        self._seated = False  # whether this link has been sent the game
-        self._puzzle: str | None = None  # the last line, if it answered the login strangely
+        self._visit = _Visit()
         try:
             while line := self._next_line(link):
                 self._obey(link, line)
         except LinkLostError:
-            if self._puzzle:  # the older server refuses without "Error:"
-                raise self._refusal(self._puzzle) from None
+            if self._visit.puzzle:  # the older server refuses without "Error:"
+                raise self._refusal(self._visit.puzzle) from None
             raise
         finally:
-            if time.monotonic() - self._opened > self._patience.lasting:
+            if time.monotonic() - self._visit.opened > self._patience.lasting:
                 self._pause = self._patience.first_pause
 
     def _next_line(self, link: Link) -> str | None:
         """None once we are done. A game that has just been sent is played, never abandoned."""
         patience = self._patience
-        while not (self._is_done and not (self._resume_by is not None and link.has_news())):
-            if self._table and self._seated:
+        while not self._is_done or (self._visit.resume_by < math.inf and link.has_news()):
+            if self._table and self._visit.seated:
                 self._table.ponder(lambda: link.has_news() or self._trouble(link) is not None)
             if line := link.read(patience.glance):
                 return line
             if trouble := self._trouble(link):
                 raise LinkLostError(trouble)
-            if self._resume_by and not self._seated and time.monotonic() > self._resume_by:
+            if not self._visit.seated and time.monotonic() > self._visit.resume_by:
                 self._conclude("?", "It ended while the link was down.")
         return None
 
@@ -164,22 +172,24 @@ class Client:
             limit = min(limit, max(share, patience.shortest_silence))
         if link.silent_seconds > limit:
             return f"silence for {limit:.0f} s"
-        return "no result has come" if self._is_overdue and self._seated else None
+        return "no result has come" if self._is_overdue and self._visit.seated else None
 
     def _obey(self, link: Link, line: str) -> None:
         command, *words = line.split()
-        self._puzzle = None
+        self._visit.puzzle = None
         if line.startswith("Error:"):
             raise self._refusal(line)
         match command:
             case "protocol":
-                self._analyzes = _EXTENSION in words
-                link.send(f"e1 rlgo {__version__} {_EXTENSION if self._analyzes else ''}".strip())
+                self._visit.analyzes = _EXTENSION in words
+                link.send(
+                    f"e1 rlgo {__version__} {_EXTENSION if self._visit.analyzes else ''}".strip()
+                )
             case "username":
                 link.send(self._account.name)
             case "password":
                 link.send(self._account.password)
-                self._resume_by = time.monotonic() + self._patience.resumption
+                self._visit.resume_by = time.monotonic() + self._patience.resumption
                 self._say(f"Logging in to {self._account.server} as {self._account.name}.")
             case "info" if line.startswith("info another login"):
                 raise self._refusal(line)  # to log in again would throw out the other, for ever
@@ -196,8 +206,8 @@ class Client:
                 if not self._is_done:
                     link.send("ready")
             case _:
-                if not self._seated and time.monotonic() < (self._resume_by or math.inf):
-                    self._puzzle = line
+                if not self._visit.seated and time.monotonic() < self._visit.resume_by:
+                    self._visit.puzzle = line
                 self._say(f"Server, not understood: {self._censored(line)}")
 
     def _sit_down(self, words: list[str]) -> None:
@@ -209,10 +219,10 @@ class Client:
             self._conclude("?", "The server never gave a result.")
             self._table = Table(setup, self._account.name, self._player)
             self._say(f"Game {setup.number}: {self._table}.")
-        self._seated, self._last_move = True, time.monotonic()
+        self._visit.seated, self._last_move = True, time.monotonic()
 
     def _move(self, link: Link, command: str, words: list[str]) -> None:
-        if not self._table or not self._seated:
+        if not self._table or not self._visit.seated:
             raise LinkLostError(f"{command} came outside a game")
         game = self._table.setup.game
         try:
@@ -226,7 +236,7 @@ class Client:
         except ValueError as error:  # a new login brings the whole game afresh
             raise LinkLostError(f"cannot follow the server's {command} ({error})") from None
         if command == "genmove":
-            reply = self._table.answer(mover, seconds, self._analyzes, link.has_news)
+            reply = self._table.answer(mover, seconds, self._visit.analyzes, link.has_news)
             if reply:
                 link.send(reply)
         self._last_move = time.monotonic()

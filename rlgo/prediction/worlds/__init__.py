@@ -1,0 +1,1 @@
+"""Small worlds whose every probability is known."""
