@@ -28,7 +28,7 @@ Result = TypeVar("Result")
 
 _ATTEMPTS = 4  # at a job under which workers keep dying; Dask allows as many
 _SECONDS_BETWEEN_LOOKS = 2  # at a cluster's size and health, while no job finishes
-_SECONDS_TO_CONNECT = 10
+_SECONDS_TO_CONNECT = 20  # enough for a loaded machine, or for a scheduler that is still starting
 
 
 def core_count() -> int:
@@ -149,7 +149,8 @@ class _Cluster(Workers):
         except ImportError:
             raise RlgoError("--cluster needs Dask: install rlgo with its extra 'cluster'") from None
         # Dask logs a traceback for every failure that is reported here in one line.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        for name in ("distributed", "distributed.client", "tornado.application", "asyncio"):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         self._address, self._limit = address, count
         try:
             self._client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)

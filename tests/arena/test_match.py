@@ -272,14 +272,14 @@ def test_gnu_go_plays_itself(gnugo, tmp_path, workers):
 
 def test_a_match_on_a_cluster_outlives_a_worker(dask_cluster, tmp_path):  # noqa: F811
     engines = fake("sleep", "log"), fake()
-    options = "--size", 5, "--games", 12, "--out", tmp_path, "--cluster", dask_cluster.address
+    options = "--size", 5, "--games", 24, "--out", tmp_path, "--cluster", dask_cluster.address
     with start(*engines, *options) as process:
         wait_until(lambda: all((folder / "log").exists() for folder in dask_cluster.folders))
         dask_cluster.workers[0].kill()
-        assert len(rows(tmp_path)) < 12
+        assert len(rows(tmp_path)) < 24
         output, errors = process.communicate()
     assert (process.returncode, errors) == (0, "")
     assert "50.0%" in output
-    assert sorted(int(row["game"]) for row in rows(tmp_path)) == list(range(1, 13))
-    assert len(list(tmp_path.glob("games/*.sgf"))) == 12
+    assert sorted(int(row["game"]) for row in rows(tmp_path)) == list(range(1, 25))
+    assert len(list(tmp_path.glob("games/*.sgf"))) == 24
     assert not [path for folder in dask_cluster.folders for path in folder.rglob("*.sgf")]
