@@ -86,11 +86,10 @@ def from_scratch(seed: int, size: int, steps: int) -> Record:
 
 
 def plan(quick: bool) -> Iterator[Job]:
-    yield from repeat(2 if quick else 10, learn)
+    yield from repeat(3 if quick else 10, learn)
+    runs, steps = (2, _STEPS // 10) if quick else (5, _STEPS)
     for size in _LARGER:
-        yield from repeat(
-            2 if quick else 5, from_scratch, size=size, steps=_STEPS // (10 if quick else 1)
-        )
+        yield from repeat(runs, from_scratch, size=size, steps=steps)
     if not quick:
         # The sources do not say whether their 8×8 includes the walls. This is the other reading.
         for steps in (_STEPS, 4 * _STEPS):
@@ -156,10 +155,8 @@ def draw(results: Results, panels: list[Panel]) -> None:
         "trained there": [each["heading"] for each in scratch],
         "memoryless": [each["memoryless heading"] for each in scratch],
     }.items():
-        by_run = np.transpose(headings)
-        panels[2].errorbar(
-            sizes, by_run.mean(axis=0), standard_error(by_run), fmt="o-", label=label
-        )
+        means, errors = [each.mean() for each in headings], list(map(standard_error, headings))
+        panels[2].errorbar(sizes, means, errors, fmt="o-", label=label)
     panels[2].set(title="Knowledge transfers", xlabel="grid", ylim=(0, 105))
     panels[2].set(ylabel="heading known (%)")
     panels[2].legend(frameon=False, loc="center right", bbox_to_anchor=(1, 0.7))
