@@ -23,8 +23,10 @@ class Effort:
     simulations: int = 32
     decided_value: float = 0.95
     """Past this the winner is known, and the game goes on only to find who owns what."""
+    settled_ownership: float = 0.94
+    """Past this mean certainty the borders are drawn, and the game goes on only to fill them."""
     hurried_share: float = 5 / 6
-    """Of the moves of a decided game. They get few simulations and teach no policy."""
+    """Of the moves of a decided or settled game. They get few simulations and are not kept."""
     hurried_simulations: int = 4
     moves_a_point: int = 3
     """A game that lasts longer is counted as it stands."""
@@ -91,12 +93,12 @@ def _play(
         tree.start(game.positions, game.area_komi)
         searches[side] = tree, GumbelSearch(tree, int(rng.integers(2**63)))
 
-    value = 0.0
+    is_dull = False
     while not game.is_over and len(record) < effort.moves_a_point * game.size**2:
         colour = game.to_move
         side = sides[colour]
-        _, search = searches[side]
-        hurried = abs(value) > effort.decided_value and rng.random() < effort.hurried_share
+        tree, search = searches[side]
+        hurried = is_dull and rng.random() < effort.hurried_share
         search.begin(effort.hurried_simulations if hurried else effort.simulations)
         while search.gather(side.batch):
             yield True
@@ -104,6 +106,7 @@ def _play(
             yield True
         move, policy, value = search.conclude()
         record.append(Decision(game.position, None if hurried else policy, value))
+        is_dull = abs(value) > effort.decided_value or tree.certainty() > effort.settled_ownership
         game.play(colour, move)
         for tree, _ in searches.values():
             tree.advance(game.position)

@@ -37,5 +37,7 @@ class Tree:
     def branches(self) -> list[Branch]:
         """One for each of the root's moves that has a visit."""
     def priors(self) -> dict[Move, float]: ...
+    def certainty(self) -> float:
+        """The mean magnitude of `ownership`."""
     def ownership(self) -> NDArray[np.float32]:
         """The network's mean opinion over the latest simulations, from Black's side."""

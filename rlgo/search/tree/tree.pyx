@@ -357,6 +357,13 @@ cdef class Tree:
             for i in range(self.root.edge_count)
         }
 
+    def certainty(self):
+        cdef int i, area = self.size * self.size
+        cdef float total = 0
+        for i in range(area):
+            total += fabsf(self.ownership_mean[i])
+        return total / area
+
     def ownership(self):
         return np.array(<float[:self.size, :self.size]> &self.ownership_mean[0])
 
