@@ -109,10 +109,7 @@ class BoardCommands:
         record = format_game(self._game)
         if file == "-":
             return record
-        path = Path(file)
-        if path.exists() and not path.is_file():  # such as a device, which must not be replaced
-            raise RlgoError(f"cannot write {path}: it is not a file")
-        write_atomically(path, record)
+        write_atomically(Path(file), record)
         return None
 
     def showboard(self) -> str:

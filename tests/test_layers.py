@@ -19,6 +19,7 @@ LAYERS = [
     "player",
     "gtp",
     "arena",
+    "review",
     "training",
     "experiments",
     "benchmarks",

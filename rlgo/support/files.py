@@ -6,6 +6,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,10 @@ Arrays = Mapping[str, NDArray[Any]]
 
 def write_atomically(path: Path, content: bytes | str) -> None:
     """Replace `path` in one step, so that a crash leaves either the old file or the new."""
-    partial = path.with_name(f".{path.name}.partial")
+    partial = path.parent / f".{path.name}.partial"
     try:
+        if path.exists() and not path.is_file():  # such as a device, which must not be replaced
+            raise RlgoError(f"cannot write {path}: it is not a file")
         with partial.open("wb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
@@ -29,7 +32,8 @@ def write_atomically(path: Path, content: bytes | str) -> None:
     except OSError as error:
         raise RlgoError(f"cannot write {path}: {error.strerror}") from error
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
 
 
 def check_format(path: Path, header: object, kind: str, version: int) -> None:

@@ -5,6 +5,7 @@ import pytest
 
 from rlgo.board.game import Game
 from rlgo.board.notation import BLACK, WHITE, parse_move
+from rlgo.board.rules import RULES
 from rlgo.features.planes import Plane
 from rlgo.search.base import Memory
 from rlgo.search.deep import DeepSearch
@@ -231,3 +232,14 @@ def test_self_play_never_offers_a_repetition():
         game.play(game.to_move, parse_move(vertex, 9))
     assert not game.is_legal(WHITE, (0, 0))
     assert gumbel(game, 16, seed=0)[2][0] == 0
+
+
+@pytest.mark.parametrize("rules", RULES.values(), ids=RULES)
+def test_the_tree_is_kept_under_every_rule_set(rules):
+    game = Game(5, 6.5, rules)
+    search = searched(game, 1000)
+    for colour in (BLACK, WHITE):
+        game.play(colour, best(search).move)
+        search.set_position(game, colour.opponent, game.legal_moves(colour.opponent))
+        assert search.analysis().simulations > 0
+        search.run(500)
