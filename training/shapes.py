@@ -17,7 +17,14 @@ from rlgo.support.figures import figure
 from rlgo.support.progress import progress_bar
 from rlgo.support.runs import claim_folder
 
-_SELF_PLAY = SelfPlaySettings(greedy_moves=None, guidance=0, margin_share=0)
+_SELF_PLAY = SelfPlaySettings(
+    step_size=0.1,
+    trace_decay=0.5,
+    exploration=0.05,
+    greedy_moves=None,
+    guidance=0.3,
+    margin_share=0.3,
+)
 
 
 @dataclass(frozen=True)

@@ -150,10 +150,11 @@ cdef inline bint is_playable(const Board* board, int point) noexcept nogil:
 
 cdef inline bint is_eye(const Board* board, int point, int colour) noexcept nogil:
     """Whether this empty point is a simple eye: surrounded, and not made false diagonally."""
-    cdef int direction, there, hostile = 0, edge = 0
+    cdef int direction, there, hostile = 0, edge = 0, surrounded = colour
     for direction in range(4):
-        if not board.colour[neighbour(point, direction)] & colour:  # EDGE has both bits
-            return False
+        surrounded &= board.colour[neighbour(point, direction)]  # EDGE has both bits
+    if not surrounded:
+        return False
     for direction in range(4):
         there = board.colour[diagonal(point, direction)]
         hostile += there == opponent(colour)

@@ -5,6 +5,7 @@ from libc.string cimport memcpy
 
 from rlgo.board.board cimport (
     STRIDE,
+    Link,
     Position,
     board_liberties,
     diagonal,
@@ -12,10 +13,11 @@ from rlgo.board.board cimport (
     is_playable,
     is_suicide,
     last_liberty,
-    removed_stone,
     to_move,
 )
 from rlgo.support.random cimport random_below
+
+import numpy as np
 
 from rlgo.search.default_policy_replies import reply_table
 
@@ -29,7 +31,8 @@ cdef struct Choices:
     int count
     int points[MOST_CHOICES + 1]
 
-cdef const uint8_t[::1] REPLIES = reply_table()
+cdef uint8_t REPLIES[2][8192]  # a bit for each colour and ring, which fits the fastest cache
+REPLIES = np.packbits(reply_table() & np.array([[1], [2]]), axis=1, bitorder="little").tolist()
 
 
 cdef void find_ataris(Ataris* ataris, const Board* board) noexcept nogil:
@@ -54,9 +57,6 @@ cdef int default_move(const Board* board, const Ataris* ataris, uint64_t* random
         if move == PASS:
             offer_replies(&choices, board)
             move = pick(&choices, board, random)
-    if move == PASS and board.removed_count == 3:
-        offer_vital_point(&choices, board)
-        move = pick(&choices, board, random)
     if move == PASS and ataris.count:
         offer_captures(&choices, board, ataris)
         move = pick(&choices, board, random)
@@ -121,14 +121,16 @@ cdef inline void offer_answers_to_atari(
 
 cdef inline void offer_two_liberty_moves(Choices* choices, const Board* board) noexcept nogil:
     """Where the last move or a chain beside it has two liberties, take one that would gain more."""
-    cdef int i, stone, count = 0
+    cdef int i, stone, touching, count = 0
+    cdef const Link* chain
     cdef int short_of_room[5]
     cdef int liberties[3]
     for i in range(5):
         stone = short_of_room[count] = neighbour(board.last, i) if i < 4 else board.last
-        count += (
-            ((board.colour[stone] == board.to_move) | (i == 4))
-            & ((board.link[board.link[stone].head].liberties & 0xFFF) - 2 < 2)
+        chain = &board.link[board.link[stone].head]
+        touching = chain.liberties & 0xFFF  # a liberty counts once for each stone beside it
+        count += ((board.colour[stone] == board.to_move) | (i == 4)) & (
+            (touching == 2) | (touching == 3) & (chain.stones > 2)
         )
     for stone in short_of_room[:count]:
         if board_liberties(board, stone, liberties, 3) == 2:
@@ -149,36 +151,26 @@ cdef inline bint gains_room(const Board* board, int stone, int point, int other)
     return gained > 1
 
 
-cdef inline void offer_vital_point(Choices* choices, const Board* board) noexcept nogil:
-    """The middle of three stones that were just captured decides how many eyes they leave."""
-    cdef int i, point, direction, room
-    for i in range(3):
-        point, room = removed_stone(board, i), 0
-        for direction in range(4):
-            room += board.colour[neighbour(point, direction)] == EMPTY
-        offer(choices, point, room == 2)
-
-
-cdef inline uint32_t three_in_a_row(const uint8_t* middle) noexcept nogil:
-    return middle[-1] | middle[0] << 2 | middle[1] << 4
+cdef inline uint32_t three_in_a_row(const uint8_t* row) noexcept nogil:
+    return row[0] | row[1] << 2 | row[2] << 4
 
 
 cdef inline void offer_replies(Choices* choices, const Board* board) noexcept nogil:
     cdef int i, point, ring, count = 0
     cdef int vacant[8]
-    cdef const uint8_t* centre
+    cdef const uint8_t* left
     for i in range(8):
         vacant[count] = neighbour(board.last, i) if i < 4 else diagonal(board.last, i - 4)
         count += board.colour[vacant[count]] == EMPTY
     for point in vacant[:count]:
-        centre = &board.colour[point]
+        left = &board.colour[point - 1]
         ring = (
-            three_in_a_row(centre - STRIDE)
-            | centre[-1] << 6
-            | centre[1] << 8
-            | three_in_a_row(centre + STRIDE) << 10
+            three_in_a_row(left - STRIDE)
+            | left[0] << 6
+            | left[2] << 8
+            | three_in_a_row(left + STRIDE) << 10
         )
-        offer(choices, point, REPLIES[ring] & board.to_move != 0)
+        offer(choices, point, REPLIES[board.to_move - 1][ring >> 3] >> (ring & 7) & 1)
 
 
 cdef inline void offer_captures(

@@ -13,20 +13,20 @@ def _check_fraction(name: str, value: float) -> None:
 
 @dataclass(frozen=True)
 class SelfPlaySettings:
-    step_size: float = 0.1  # α, before it is divided by ‖x‖
+    step_size: float = 0.13  # α, before it is divided by ‖x‖
     trace_decay: float = 0.5  # λ
     # A position learns from the one this many moves later. With 2, the same side is to move.
     span: int = 2
-    exploration: float = 0.1  # ε
+    exploration: float = 0.05  # ε
     # The default policy takes over after this many moves, or never. It is faster, and unlike the
     # shapes it sees liberties.
-    greedy_moves: int | None = 6
+    greedy_moves: int | None = 8
     # The share of those first moves that is left to the default policy too, so that greedy plans
     # meet its captures and escapes.
     guidance: float = 0.4
     # The share of the reward that grows with the margin instead of with the bare result. It keeps
     # learning alive when one side wins every simulation.
-    margin_share: float = 0.5
+    margin_share: float = 0.35
 
     def __post_init__(self) -> None:
         for name in ("step_size", "trace_decay", "exploration", "guidance", "margin_share"):

@@ -8,8 +8,16 @@ from libc.stdint cimport int32_t
 from libc.stdlib cimport abs
 
 from rlgo.board.board cimport MAX_AREA, Board, board_play, opponent, removed_stone
-from rlgo.features.shapes cimport MAX_WINDOWS, Cover, Layout
+from rlgo.features.shapes cimport MAX_WINDOWS, Cover, Layout, covers_of
 from rlgo.search.default_policy cimport Ataris, update_ataris
+
+
+cdef extern from *:
+    """
+    /* The empty asm keeps GCC from deleting a function that does nothing but prefetch. */
+    #define rlgo_prefetch(address) do { __builtin_prefetch(address); __asm__(""); } while (0)
+    """
+    void prefetch "rlgo_prefetch"(const void* address) noexcept nogil
 
 cdef enum:
     MAX_STEPS = 3 * MAX_AREA + 12  # see step_limit
@@ -26,6 +34,7 @@ cdef struct Change:
 
 cdef struct Episode:
     const Layout* layout
+    Weights weights
     int steps  # moves so far
     Change* changes  # room for change_limit of them
     int change_count
@@ -46,9 +55,7 @@ cdef void episode_start(
     Episode* episode, const Board* board, const Ataris* ataris, const int* active
 ) noexcept nogil
 # TD(λ) over the whole episode, which ended with `reward` for Black.
-cdef void episode_learn(
-    const Episode* episode, const Weights* weights, const Rule* rule, float reward
-) noexcept nogil
+cdef void episode_learn(const Episode* episode, const Rule* rule, float reward) noexcept nogil
 
 
 cdef inline float logistic(float logit) noexcept nogil:
@@ -68,21 +75,39 @@ cdef inline float shared_weight(const float* table, int slot) noexcept nogil:
     return table[abs(slot)] * ((slot > 0) - (slot < 0))
 
 
-cdef inline float weight_of(const Weights* weights, int feature) noexcept nogil:
+cdef inline float weight_of(const Weights* weights, Py_ssize_t feature) noexcept nogil:
     if weights.slots == NULL:
         return weights.table[feature]
     cdef const int32_t* slots = &weights.slots[2 * feature]
     return shared_weight(weights.table, slots[0]) + shared_weight(weights.table, slots[1])
 
 
+cdef inline float total_change(
+    const Weights* weights, const Change* change, const Change* end
+) noexcept nogil:
+    cdef float total = 0
+    while change != end:
+        total += weight_of(weights, change.entered) - weight_of(weights, change.left)
+        change += 1
+    return total
+
+
+cdef inline void fetch_early(const Weights* weights, int feature) noexcept nogil:
+    """The table is far larger than the cache, and waiting for it would be half of all the time."""
+    if weights.slots == NULL:
+        prefetch(&weights.table[feature])
+    else:
+        prefetch(&weights.slots[2 * feature])
+
+
 cdef inline void change_point(Episode* episode, int point, int difference) noexcept nogil:
     """Record that the content of `point` has grown by `difference`: ± a colour."""
-    cdef const Layout* layout = episode.layout
-    cdef const Cover* cover = &layout.covers[layout.cover_start[point]]
-    cdef const Cover* end = &layout.covers[layout.cover_start[point + 1]]
+    cdef const Cover* cover = covers_of(episode.layout, point)
+    cdef const Cover* end = cover + episode.layout.cover_count[point]
     cdef Change* change = &episode.changes[episode.change_count]
     cdef int left, entered
     cdef int* active
+    cdef Weights weights = episode.weights
     episode.change_count += end - cover
     while cover != end:
         active = &episode.active[cover.window]
@@ -90,6 +115,7 @@ cdef inline void change_point(Episode* episode, int point, int difference) noexc
         entered = left + cover.place * difference
         active[0] = change.entered = entered
         change.left = left
+        fetch_early(&weights, entered)
         change += 1
         cover += 1
 

@@ -21,10 +21,8 @@ cdef void episode_start(
     episode.steps = episode.change_count = episode.changes_before[0] = 0
 
 
-cdef void episode_learn(
-    const Episode* episode, const Weights* shared, const Rule* rule, float reward
-) noexcept nogil:
-    cdef Weights weights = shared[0]  # a local copy lets the compiler test `slots` outside loops
+cdef void episode_learn(const Episode* episode, const Rule* rule, float reward) noexcept nogil:
+    cdef Weights weights = episode.weights  # a copy lets the compiler test `slots` outside loops
     cdef float values[MAX_STEPS]
     cdef float norms[MAX_STEPS]
     cdef float returns[MAX_STEPS]
@@ -54,15 +52,16 @@ cdef inline void evaluate(
     const Episode* episode, const Weights* weights, float* values
 ) noexcept nogil:
     """Black's chance in each position but the last."""
-    cdef int i, t, feature
+    cdef int t, feature
     cdef float logit = weight_of(weights, episode.first_turn)
     cdef const Change* changes = episode.changes
     for feature in episode.first_active[:episode.layout.window_count]:
         logit += weight_of(weights, feature)
     values[0] = logit
     for t in range(1, episode.steps):
-        for i in range(episode.changes_before[t - 1], episode.changes_before[t]):
-            logit += weight_of(weights, changes[i].entered) - weight_of(weights, changes[i].left)
+        logit += total_change(
+            weights, &changes[episode.changes_before[t - 1]], &changes[episode.changes_before[t]]
+        )
         values[t] = logit
     for t in range(episode.steps):
         values[t] = logistic(values[t])

@@ -5,7 +5,7 @@ from libc.string cimport memset
 
 from rlgo.board.board cimport POINTS, STRIDE, Board, removed_stone
 from rlgo.features.shapes cimport MAX_SIDE
-from rlgo.search.td_episode cimport Episode, Weights
+from rlgo.search.td_episode cimport Episode
 
 cdef enum:
     REACH = MAX_SIDE - 1  # no window joins two points that are further apart
@@ -17,9 +17,9 @@ cdef struct Gains:
 
 
 # Brings gains.of up to date for the side to move, at every empty point.
-cdef void update_gains(Gains* gains, Episode* episode, const Weights* weights) noexcept nogil
+cdef void update_gains(Gains* gains, Episode* episode) noexcept nogil
 # The playable point of most gain that fills no simple eye, or PASS if there is none.
-cdef int greedy_move(Gains* gains, Episode* episode, const Weights* weights) noexcept nogil
+cdef int greedy_move(Gains* gains, Episode* episode) noexcept nogil
 
 
 cdef inline void forget_gains(Gains* gains) noexcept nogil:

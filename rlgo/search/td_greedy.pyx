@@ -14,26 +14,25 @@ from rlgo.board.board cimport (
     opponent,
     sign_of,
 )
-from rlgo.features.shapes cimport Cover, Layout
-from rlgo.search.td_episode cimport Change, change_point, weight_of
+from rlgo.features.shapes cimport Cover, covers_of
+from rlgo.search.td_episode cimport Weights, change_point, total_change, weight_of
 
 
-cdef void update_gains(Gains* gains, Episode* episode, const Weights* shared) noexcept nogil:
-    cdef Weights weights = shared[0]  # a local copy lets the compiler test `slots` outside loops
+cdef void update_gains(Gains* gains, Episode* episode) noexcept nogil:
+    cdef Weights weights = episode.weights  # a copy lets the compiler test `slots` outside loops
     cdef Board* board = &episode.board
     cdef int point, stone, count = 0, colour = board.to_move
     cdef float* gain = gains.of[colour - 1]
     cdef uint8_t* known = &gains.known[MARGIN]
+    cdef float change
     cdef int stale[MAX_AREA + 1]
     for point in board.empty[:board.empty_count]:
         stale[count] = point
         count += not known[point] & colour
     for point in stale[:count]:
         known[point] |= colour
-        if is_eye(board, point, colour):
-            gain[point] = -INFINITY
-        else:
-            gain[point] = sign_of(colour) * quiet_change(episode, &weights, point, colour)
+        change = sign_of(colour) * quiet_change(episode, &weights, point, colour)
+        gain[point] = -INFINITY if is_eye(board, point, colour) else change
     for stone in episode.ataris.stones[:episode.ataris.count]:
         if board.colour[stone] != colour:
             point = last_liberty(board, stone)
@@ -42,12 +41,12 @@ cdef void update_gains(Gains* gains, Episode* episode, const Weights* shared) no
                 known[point] &= ~colour
 
 
-cdef int greedy_move(Gains* gains, Episode* episode, const Weights* weights) noexcept nogil:
+cdef int greedy_move(Gains* gains, Episode* episode) noexcept nogil:
     cdef Board* board = &episode.board
     cdef float* gain = gains.of[board.to_move - 1]
     cdef int point, best
     cdef float most
-    update_gains(gains, episode, weights)
+    update_gains(gains, episode)
     while True:
         best, most = PASS, -INFINITY
         for point in board.empty[:board.empty_count]:
@@ -62,15 +61,12 @@ cdef int greedy_move(Gains* gains, Episode* episode, const Weights* weights) noe
 cdef inline float quiet_change(
     const Episode* episode, const Weights* weights, int point, int colour
 ) noexcept nogil:
-    cdef const Layout* layout = episode.layout
-    cdef const Cover* cover = &layout.covers[layout.cover_start[point]]
-    cdef const Cover* end = &layout.covers[layout.cover_start[point + 1]]
-    cdef int feature
+    cdef const Cover* covers = covers_of(episode.layout, point)
+    cdef Py_ssize_t i, feature
     cdef float change = 0
-    while cover != end:
-        feature = episode.active[cover.window]
-        change += weight_of(weights, feature + cover.place * colour) - weight_of(weights, feature)
-        cover += 1
+    for i in range(episode.layout.cover_width):
+        feature = episode.active[covers[i].window]
+        change += weight_of(weights, feature + covers[i].place * colour) - weight_of(weights, feature)
     return change
 
 
@@ -79,11 +75,10 @@ cdef float capture_change(
 ) noexcept nogil:
     """Try the capture on the features alone, then take it back."""
     cdef int recorded = episode.change_count
-    cdef float total = 0
-    cdef Change change
     change_by_capture(episode, point, colour, 1)
-    for change in episode.changes[recorded:episode.change_count]:
-        total += weight_of(weights, change.entered) - weight_of(weights, change.left)
+    cdef float total = total_change(
+        weights, &episode.changes[recorded], &episode.changes[episode.change_count]
+    )
     episode.change_count = recorded
     change_by_capture(episode, point, colour, -1)
     episode.change_count = recorded

@@ -60,7 +60,6 @@ cdef class SelfPlay:
 
     cdef Shapes shapes
     cdef object arrays  # keeps alive what the pointers below point into
-    cdef Weights weights
     cdef Rule rule
     cdef double exploration, guidance, margin_share
     cdef int greedy_moves
@@ -94,9 +93,9 @@ cdef class SelfPlay:
         )
         self.shapes = shapes
         self.arrays = weights, shared, counts, changes
-        self.weights = Weights(&weights[0], NULL, &counts[0])
+        self.episode.weights = Weights(&weights[0], NULL, &counts[0])
         if slots is not None:
-            self.weights.slots = &shared[0, 0]
+            self.episode.weights.slots = &shared[0, 0]
         self.episode.layout = &shapes.layout
         self.episode.changes = <Change*>&changes[0, 0]
         self.rule = Rule(settings.step_size, settings.trace_decay, settings.span)
@@ -146,7 +145,7 @@ cdef class SelfPlay:
             restart(self)
             while not is_over(episode):
                 if episode.board.to_move == side:
-                    advance(self, greedy_move(&self.gains, episode, &self.weights))
+                    advance(self, greedy_move(&self.gains, episode))
                 else:
                     advance(self, default_move(&episode.board, &episode.ataris, &self.random))
             wins += win(sign_of(side) * count_up(self))
@@ -154,7 +153,7 @@ cdef class SelfPlay:
 
     def values(self, table):
         cdef float[::1] view = table
-        cdef Weights weights = Weights(&view[0], self.weights.slots, NULL)
+        cdef Weights weights = Weights(&view[0], self.episode.weights.slots, NULL)
         cdef int i, colour = self.start.board.to_move
         cdef float gains[MAX_AREA + 1]
         if len(view) != len(self.arrays[0]):
@@ -163,7 +162,9 @@ cdef class SelfPlay:
         for i in range(self.shapes.layout.window_count):
             rest += weight_of(&weights, self.start_active[i])
         restart(self)
-        value_openings(self, &weights, gains)
+        self.episode.weights, weights = weights, self.episode.weights
+        value_openings(self, gains)
+        self.episode.weights = weights
         return np.array([sign_of(colour) * rest + gains[i] for i in range(self.opening_count)])
 
     def results(self):
@@ -186,25 +187,28 @@ cdef class SelfPlay:
         advance(self, self.openings[opening])
         line = [to_move(board.last)]
         while len(line) < length and not is_over(&self.episode):
-            advance(self, greedy_move(&self.gains, &self.episode, &self.weights))
+            advance(self, greedy_move(&self.gains, &self.episode))
             line.append(to_move(board.last))
         return tuple(line)
 
 
 cdef void play_game(SelfPlay self, const Rule* rule) noexcept nogil:
+    cdef Episode* episode = &self.episode
     cdef int first = PASS, side = sign_of(self.start.board.to_move)
     restart(self)
     if self.opening_count:
         first = choose_opening(self)
         advance(self, first)
-    while not is_over(&self.episode):
+    while not is_over(episode) and episode.steps < self.greedy_moves:
         advance(self, choose_move(self))
+    while not is_over(episode):
+        episode_play(episode, default_move(&episode.board, &episode.ataris, &self.random))
 
     cdef double lead = count_up(self)
     cdef float reward = win(lead)
     reward += self.margin_share * (logistic(lead / self.start.board.size) - reward)
     if rule.step_size:
-        episode_learn(&self.episode, &self.weights, rule, reward)
+        episode_learn(episode, rule, reward)
     self.games += 1
     self.tallies[first].games += 1
     self.tallies[first].wins += win(side * lead)
@@ -215,7 +219,7 @@ cdef inline int choose_opening(SelfPlay self) noexcept nogil:
     cdef float gains[MAX_AREA + 1]
     cdef float share = FADE / (self.games + FADE)
     cdef int i, best = 0
-    value_openings(self, &self.weights, gains)
+    value_openings(self, gains)
     for i in range(self.opening_count):
         self.mean_gains[i] += share * (gains[i] - self.mean_gains[i])
         if gains[i] > gains[best]:
@@ -225,10 +229,10 @@ cdef inline int choose_opening(SelfPlay self) noexcept nogil:
     return self.openings[best]
 
 
-cdef inline void value_openings(SelfPlay self, const Weights* weights, float* gains) noexcept nogil:
+cdef inline void value_openings(SelfPlay self, float* gains) noexcept nogil:
     cdef float* gain = self.gains.of[self.start.board.to_move - 1]
     cdef int i
-    update_gains(&self.gains, &self.episode, weights)
+    update_gains(&self.gains, &self.episode)
     gain[PASS] = 0
     for i in range(self.opening_count):
         gains[i] = max(WORST_GAIN, gain[self.openings[i]])
@@ -236,11 +240,11 @@ cdef inline void value_openings(SelfPlay self, const Weights* weights, float* ga
 
 cdef inline int choose_move(SelfPlay self) noexcept nogil:
     cdef Episode* episode = &self.episode
-    if episode.steps >= self.greedy_moves or random_fraction(&self.random) < self.guidance:
+    if random_fraction(&self.random) < self.guidance:
         return default_move(&episode.board, &episode.ataris, &self.random)
     if random_fraction(&self.random) < self.exploration:
         return uniform_move(&episode.board, &self.random)
-    return greedy_move(&self.gains, episode, &self.weights)
+    return greedy_move(&self.gains, episode)
 
 
 cdef inline void restart(SelfPlay self) noexcept nogil:
