@@ -28,11 +28,9 @@ cdef struct Layout:
     int window_count
     int feature_count
     Window windows[MAX_WINDOWS]
-    # Every point has `cover_width` entries: `cover_count` real ones, then some whose place is 0.
-    # A loop over them all does idle work, but its end is predictable.
-    int cover_width
-    uint8_t cover_count[POINTS]
-    Cover covers[POINTS * MAX_COVER]
+    # The windows over `point` are covers[cover_start[point]:cover_start[point + 1]].
+    uint16_t cover_start[POINTS + 1]
+    Cover covers[MAX_COVER * MAX_AREA]
 
 
 cdef class Shapes:
@@ -49,7 +47,3 @@ cdef int shapes_active(const Layout* layout, const Board* board, int* features) 
 cdef int shapes_covering(
     const Layout* layout, const Board* board, int point, int* features
 ) noexcept nogil
-
-
-cdef inline const Cover* covers_of(const Layout* layout, int point) noexcept nogil:
-    return &layout.covers[point * layout.cover_width]

@@ -30,9 +30,9 @@ cdef int shapes_active(const Layout* layout, const Board* board, int* features) 
 cdef int shapes_covering(
     const Layout* layout, const Board* board, int point, int* features
 ) noexcept nogil:
-    cdef int i, count = layout.cover_count[point]
+    cdef int i, start = layout.cover_start[point], count = layout.cover_start[point + 1] - start
     for i in range(count):
-        features[i] = feature_in(&layout.windows[covers_of(layout, point)[i].window], board)
+        features[i] = feature_in(&layout.windows[layout.covers[start + i].window], board)
     return count
 
 
@@ -61,11 +61,9 @@ cdef class Shapes:
                 )
                 layout.window_count += 1
                 layout.feature_count += 3 ** <unsigned int>len(cells)
-        layout.cover_count = [len(over) for over in covers]
-        layout.cover_width = max(map(len, covers))
-        for point, over in enumerate(covers):
-            for i, (window, place) in enumerate(over):
-                layout.covers[point * layout.cover_width + i] = Cover(window, place)
+        layout.cover_start = list(itertools.accumulate(map(len, covers), initial=0))
+        for i, (window, place) in enumerate(itertools.chain(*covers)):
+            layout.covers[i] = Cover(window, place)
 
     def __len__(self):
         return self.layout.feature_count

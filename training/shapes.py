@@ -58,8 +58,9 @@ class Trainer:
     ) -> None:
         self._game, self._settings, self._seed = Game(size, komi), settings, seed % 2**64
         self.memory = LongTermMemory(Shapes(size, settings.rectangles), settings.sharing)
-        noise = np.random.default_rng(self._seed).standard_normal(len(self.memory.weights) - 1)
-        self.memory.weights[1:] = settings.initial_noise * noise
+        random = np.random.default_rng(self._seed)
+        noise = random.standard_normal(len(self.memory.weights), np.float32)
+        self.memory.weights = settings.initial_noise * noise
         self.games = 0
         self.round = _ROUND_POINTS // size**2
 
@@ -80,7 +81,7 @@ class Trainer:
         memory = self.memory
         seed = int(np.random.SeedSequence([self._seed, self.games]).generate_state(1, np.uint64)[0])
         player = SelfPlay(
-            memory.shapes, memory.weights, self._settings.self_play, seed, memory.slots
+            memory.shapes, memory.signed, self._settings.self_play, seed, memory.slots
         )
         player.start_from(self._game.position, self._game.komi)
         return player

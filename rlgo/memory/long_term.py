@@ -21,13 +21,23 @@ _LARGEST_WEIGHT = 1000  # in logits; training stays below 10
 
 
 class LongTermMemory:
-    """`weights[abs(slot)]`, with the slot's sign, is what a feature's slot adds to the logit."""
+    """Each feature adds the weights of its two `slots` to the logit."""
 
     def __init__(self, shapes: Shapes, sharing: Sharing = Sharing.BOTH) -> None:
         self.shapes, self.sharing = shapes, sharing
         self.slots = share(shapes, sharing)
-        self.weights: Table = np.zeros(np.abs(self.slots).max() + 1, np.float32)
+        # Slot 0 is in the middle, and each weight is mirrored by its negative.
+        self.signed: Table = np.zeros(2 * int(np.abs(self.slots).max()) + 1, np.float32)
         self.notes: Mapping[str, Any] = {}  # JSON values that travel with the file
+
+    @property
+    def weights(self) -> Table:
+        """A copy of the weights of slots 0 and up."""
+        return self.signed[len(self.signed) // 2 :].copy()
+
+    @weights.setter
+    def weights(self, weights: Table) -> None:
+        self.signed[:] = np.concatenate([-weights[:0:-1], [0], weights[1:]])
 
     def save(self, path: Path) -> None:
         facts = {
@@ -59,8 +69,8 @@ class LongTermMemory:
         On another board size a window takes the weights of the one that is as far from the nearest
         edges, or as near to that as there is. Windows that this memory lacks get zeros.
         """
-        signed = np.concatenate([[np.float32(0)], self.weights[1:], -self.weights[:0:-1]])
-        own = signed[self.slots[:, 0]] + signed[self.slots[:, 1]]
+        by_slot = np.roll(self.signed, len(self.signed) // 2 + 1)  # negative slots from the end
+        own = by_slot[self.slots[:, 0]] + by_slot[self.slots[:, 1]]
         firsts = {(corner, sides): first for first, corner, sides in self.shapes.windows()}
         table = np.zeros(len(shapes) + 2, np.float32)
         table[-2:] = own[-2:]

@@ -5,28 +5,24 @@
 
 from libc.math cimport expf
 from libc.stdint cimport int32_t
-from libc.stdlib cimport abs
 
 from rlgo.board.board cimport MAX_AREA, Board, board_play, opponent, removed_stone
-from rlgo.features.shapes cimport MAX_WINDOWS, Cover, Layout, covers_of
+from rlgo.features.shapes cimport MAX_WINDOWS, Cover, Layout
 from rlgo.search.default_policy cimport Ataris, update_ataris
 
 
 cdef extern from *:
-    """
-    /* The empty asm keeps GCC from deleting a function that does nothing but prefetch. */
-    #define rlgo_prefetch(address) do { __builtin_prefetch(address); __asm__(""); } while (0)
-    """
-    void prefetch "rlgo_prefetch"(const void* address) noexcept nogil
+    void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
 
 cdef enum:
     MAX_STEPS = 3 * MAX_AREA + 12  # see step_limit
 
 # A located feature either has a weight of its own, or reads two shared ones through `slots`.
+# Shared weights lie on both sides of `table`, with table[−slot] = −table[slot].
 cdef struct Weights:
     float* table
-    const int32_t* slots  # NULL, or two for each feature: ± an index into `table`, or 0 for none
-    int32_t* counts  # scratch space as long as `table`, and all zero; only with `slots`
+    const int32_t* slots  # NULL, or two for each feature
+    int32_t* counts  # only with `slots`: scratch space laid out like `table`, and all zero
 
 cdef struct Change:
     int32_t entered
@@ -71,15 +67,14 @@ cdef inline int turn_feature(const Layout* layout, int colour) noexcept nogil:
     return layout.feature_count + colour - 1
 
 
-cdef inline float shared_weight(const float* table, int slot) noexcept nogil:
-    return table[abs(slot)] * ((slot > 0) - (slot < 0))
+cdef inline float shared_weight(const float* table, const int32_t* slots) noexcept nogil:
+    return table[slots[0]] + table[slots[1]]
 
 
 cdef inline float weight_of(const Weights* weights, Py_ssize_t feature) noexcept nogil:
     if weights.slots == NULL:
         return weights.table[feature]
-    cdef const int32_t* slots = &weights.slots[2 * feature]
-    return shared_weight(weights.table, slots[0]) + shared_weight(weights.table, slots[1])
+    return shared_weight(weights.table, &weights.slots[2 * feature])
 
 
 cdef inline float total_change(
@@ -92,18 +87,18 @@ cdef inline float total_change(
     return total
 
 
-cdef inline void fetch_early(const Weights* weights, int feature) noexcept nogil:
-    """The table is far larger than the cache, and waiting for it would be half of all the time."""
+cdef inline const void* entry_of(const Weights* weights, Py_ssize_t feature) noexcept nogil:
+    """Where a feature's weight is, or its slots."""
     if weights.slots == NULL:
-        prefetch(&weights.table[feature])
-    else:
-        prefetch(&weights.slots[2 * feature])
+        return &weights.table[feature]
+    return &weights.slots[2 * feature]
 
 
 cdef inline void change_point(Episode* episode, int point, int difference) noexcept nogil:
     """Record that the content of `point` has grown by `difference`: ± a colour."""
-    cdef const Cover* cover = covers_of(episode.layout, point)
-    cdef const Cover* end = cover + episode.layout.cover_count[point]
+    cdef const Layout* layout = episode.layout
+    cdef const Cover* cover = &layout.covers[layout.cover_start[point]]
+    cdef const Cover* end = &layout.covers[layout.cover_start[point + 1]]
     cdef Change* change = &episode.changes[episode.change_count]
     cdef int left, entered
     cdef int* active
@@ -115,7 +110,7 @@ cdef inline void change_point(Episode* episode, int point, int difference) noexc
         entered = left + cover.place * difference
         active[0] = change.entered = entered
         change.left = left
-        fetch_early(&weights, entered)
+        prefetch(entry_of(&weights, entered))  # or learning would mostly wait for the cache
         change += 1
         cover += 1
 

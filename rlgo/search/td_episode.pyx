@@ -73,7 +73,8 @@ cdef inline void add(const Weights* weights, int feature, float amount) noexcept
         weights.table[feature] += amount
         return
     for slot in weights.slots[2 * feature:2 * feature + 2]:
-        weights.table[abs(slot)] += amount * ((slot > 0) - (slot < 0))
+        weights.table[slot] += amount
+        weights.table[-slot] -= amount
 
 
 cdef inline void measure_norms(
@@ -100,9 +101,9 @@ cdef inline void measure_norms(
 
 cdef inline int count(const Weights* weights, int feature, int way) noexcept nogil:
     """Count a feature in (+1) or out (−1), and return the change in the sum of squared counts."""
-    cdef int slot, by, growth = 0
+    cdef int slot, growth = 0
     for slot in weights.slots[2 * feature:2 * feature + 2]:
-        by = way * ((slot > 0) - (slot < 0))
-        growth += by * (2 * weights.counts[abs(slot)] + by)
-        weights.counts[abs(slot)] += by
+        growth += 2 * way * weights.counts[slot] + (slot != 0)
+        weights.counts[slot] += way
+        weights.counts[-slot] -= way
     return growth

@@ -2,42 +2,107 @@
 until a stone comes or goes nearby. Captures are few, and are valued afresh each time."""
 
 from libc.math cimport INFINITY
+from libc.stdint cimport int32_t
+from libc.string cimport memset
 
 from rlgo.board.board cimport (
+    BLACK,
     MAX_AREA,
     PASS,
+    WHITE,
+    Board,
     in_atari,
     is_eye,
     is_playable,
     last_liberty,
     neighbour,
     opponent,
+    removed_stone,
     sign_of,
 )
-from rlgo.features.shapes cimport Cover, covers_of
-from rlgo.search.td_episode cimport Weights, change_point, total_change, weight_of
+from rlgo.features.shapes cimport Window
+from rlgo.search.td_episode cimport Weights, change_point, entry_of, shared_weight, total_change
+
+cdef extern from *:
+    # The speed of this file rests on loops that unroll once their bounds are constants.
+    ctypedef void inlined_void "__attribute__((always_inline)) void"
+
+cdef struct Move:  # one that is being valued
+    int rectangles
+    const Entry* entries  # at its point, in the first grid
+    const float* shared  # the table that slots lead to, or NULL if entries are weights
+    float change
+
+cdef int32_t NOTHING[2 * 19683]  # a window's worth of zero weights, or of slots with no weight
+
+
+cdef void prepare_gains(Gains* gains, const Layout* layout) noexcept nogil:
+    cdef int i, rectangle
+    cdef const Window* window
+    gains.rectangles = 0
+    for i in range(RECTANGLES * GRID):
+        gains.entries[i] = NOTHING
+    for i in range(layout.window_count):
+        window = &layout.windows[i]
+        rectangle = rectangle_number(window.height, window.width)
+        gains.rectangles |= 1 << rectangle
+        gains.place[i] = rectangle * GRID + MARGIN + window.corner
+
+
+cdef void start_gains(Gains* gains, const Episode* episode) noexcept nogil:
+    cdef Weights weights = episode.weights
+    cdef int window
+    memset(gains.known, 0, GRID)
+    for window in range(episode.layout.window_count):
+        gains.entries[gains.place[window]] = entry_of(&weights, episode.active[window])
+
+
+cdef void follow_move(Gains* gains, const Episode* episode) noexcept nogil:
+    cdef int i
+    follow_point(gains, episode, episode.board.last)
+    for i in range(episode.board.removed_count):
+        follow_point(gains, episode, removed_stone(&episode.board, i))
+
+
+cdef inline void follow_point(Gains* gains, const Episode* episode, int point) noexcept nogil:
+    cdef Weights weights = episode.weights
+    cdef const Layout* layout = episode.layout
+    cdef int i, window, row
+    for i in range(layout.cover_start[point], layout.cover_start[point + 1]):
+        window = layout.covers[i].window
+        gains.entries[gains.place[window]] = entry_of(&weights, episode.active[window])
+    for row in range(2 * REACH + 1):
+        memset(&gains.known[point + row * STRIDE], 0, 2 * REACH + 1)
 
 
 cdef void update_gains(Gains* gains, Episode* episode) noexcept nogil:
-    cdef Weights weights = episode.weights  # a copy lets the compiler test `slots` outside loops
     cdef Board* board = &episode.board
     cdef int point, stone, count = 0, colour = board.to_move
     cdef float* gain = gains.of[colour - 1]
     cdef uint8_t* known = &gains.known[MARGIN]
-    cdef float change
+    cdef Move move
+    move.rectangles = gains.rectangles
+    move.shared = NULL if episode.weights.slots == NULL else episode.weights.table
     cdef int stale[MAX_AREA + 1]
     for point in board.empty[:board.empty_count]:
         stale[count] = point
         count += not known[point] & colour
     for point in stale[:count]:
         known[point] |= colour
-        change = sign_of(colour) * quiet_change(episode, &weights, point, colour)
-        gain[point] = -INFINITY if is_eye(board, point, colour) else change
+        move.entries, move.change = &gains.entries[MARGIN + point], 0
+        if is_eye(board, point, colour):
+            gain[point] = -INFINITY
+        elif colour == BLACK:
+            add_windows(&move, BLACK)
+            gain[point] = move.change
+        else:
+            add_windows(&move, WHITE)
+            gain[point] = -move.change
     for stone in episode.ataris.stones[:episode.ataris.count]:
         if board.colour[stone] != colour:
             point = last_liberty(board, stone)
             if known[point] & colour:  # or else another chain has led here already
-                gain[point] = sign_of(colour) * capture_change(episode, &weights, point, colour)
+                gain[point] = sign_of(colour) * capture_change(episode, point, colour)
                 known[point] &= ~colour
 
 
@@ -58,26 +123,54 @@ cdef int greedy_move(Gains* gains, Episode* episode) noexcept nogil:
         gains.known[MARGIN + best] &= ~board.to_move
 
 
-cdef inline float quiet_change(
-    const Episode* episode, const Weights* weights, int point, int colour
-) noexcept nogil:
-    cdef const Cover* covers = covers_of(episode.layout, point)
-    cdef Py_ssize_t i, feature
-    cdef float change = 0
-    for i in range(episode.layout.cover_width):
-        feature = episode.active[covers[i].window]
-        change += weight_of(weights, feature + covers[i].place * colour) - weight_of(weights, feature)
-    return change
+cdef inline int rectangle_number(int height, int width) noexcept nogil:
+    return (height - 1) * MAX_SIDE + width - 1
 
 
-cdef float capture_change(
-    Episode* episode, const Weights* weights, int point, int colour
+cdef inline inlined_void add_windows(Move* move, int colour) noexcept nogil:
+    """Add up what a move that captures nothing would change."""
+    add_rectangle(move, colour, 1, 1)
+    add_rectangle(move, colour, 1, 2)
+    add_rectangle(move, colour, 1, 3)
+    add_rectangle(move, colour, 2, 1)
+    add_rectangle(move, colour, 2, 2)
+    add_rectangle(move, colour, 2, 3)
+    add_rectangle(move, colour, 3, 1)
+    add_rectangle(move, colour, 3, 2)
+    add_rectangle(move, colour, 3, 3)
+
+
+cdef inline inlined_void add_rectangle(
+    Move* move, int colour, int height, int width
 ) noexcept nogil:
+    cdef int digit, rectangle = rectangle_number(height, width)
+    if not move.rectangles >> rectangle & 1:
+        return
+    cdef const Entry* here = &move.entries[rectangle * GRID]
+    cdef const float* shared = move.shared
+    cdef const int32_t* slots
+    cdef const float* weights
+    cdef int step = colour
+    for digit in range(height * width - 1):
+        step *= 3
+    if shared == NULL:
+        for digit in reversed(range(height * width)):
+            weights = <const float*>(here - digit // width * STRIDE - digit % width)[0]
+            move.change += weights[step] - weights[0]
+            step //= 3
+    else:
+        for digit in reversed(range(height * width)):
+            slots = <const int32_t*>(here - digit // width * STRIDE - digit % width)[0]
+            move.change += shared_weight(shared, &slots[2 * step]) - shared_weight(shared, slots)
+            step //= 3
+
+
+cdef float capture_change(Episode* episode, int point, int colour) noexcept nogil:
     """Try the capture on the features alone, then take it back."""
     cdef int recorded = episode.change_count
     change_by_capture(episode, point, colour, 1)
     cdef float total = total_change(
-        weights, &episode.changes[recorded], &episode.changes[episode.change_count]
+        &episode.weights, &episode.changes[recorded], &episode.changes[episode.change_count]
     )
     episode.change_count = recorded
     change_by_capture(episode, point, colour, -1)

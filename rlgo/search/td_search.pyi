@@ -21,7 +21,7 @@ class SelfPlay:
         seed: int,
         slots: Slots | None = None,
     ) -> None:
-        """`table` has a weight for each feature and each side to move, or else for each slot."""
+        """`table` has a weight for each feature and each side to move, or else is `signed`."""
     @property
     def games(self) -> int:
         """Played since `start_from`."""
@@ -32,7 +32,7 @@ class SelfPlay:
     def duel(self, games: int) -> float:
         """The share that greedy play wins against the default policy, taking colours in turn."""
     def values(self, table: Table) -> NDArray[np.float64]:
-        """The mover's logit after each opening, by `table`."""
+        """The mover's logit after each opening, by a table of located weights."""
     def results(self) -> NDArray[np.float64]:
         """A column for each opening: its games, their wins and total lead, and its mean gain
         multiplied by all the games played. Several threads' results can be added."""

@@ -36,9 +36,10 @@ from rlgo.search.td_episode cimport (
 )
 from rlgo.search.td_greedy cimport (
     Gains,
-    forget_changed_gains,
-    forget_gains,
+    follow_move,
     greedy_move,
+    prepare_gains,
+    start_gains,
     update_gains,
 )
 from rlgo.support.random cimport random_below, random_fraction
@@ -83,7 +84,7 @@ cdef class SelfPlay:
     def __init__(self, Shapes shapes not None, table, settings, uint64_t seed, slots=None):
         if len(table if slots is None else slots) != len(shapes) + 2:
             raise ValueError("the weights do not fit the shapes")
-        cdef int size = shapes.size, limit = step_limit(size)
+        cdef int middle, size = shapes.size, limit = step_limit(size)
         cdef float[::1] weights = table
         cdef const int32_t[:, ::1] shared = slots
         cdef int32_t[::1] counts = np.zeros(1 if slots is None else len(table), np.int32)
@@ -93,11 +94,13 @@ cdef class SelfPlay:
         )
         self.shapes = shapes
         self.arrays = weights, shared, counts, changes
-        self.episode.weights = Weights(&weights[0], NULL, &counts[0])
+        self.episode.weights = Weights(&weights[0], NULL, NULL)
         if slots is not None:
-            self.episode.weights.slots = &shared[0, 0]
+            middle = len(weights) // 2
+            self.episode.weights = Weights(&weights[middle], &shared[0, 0], &counts[middle])
         self.episode.layout = &shapes.layout
         self.episode.changes = <Change*>&changes[0, 0]
+        prepare_gains(&self.gains, &shapes.layout)
         self.rule = Rule(settings.step_size, settings.trace_decay, settings.span)
         self.exploration = settings.exploration
         self.guidance = settings.guidance
@@ -153,16 +156,16 @@ cdef class SelfPlay:
 
     def values(self, table):
         cdef float[::1] view = table
-        cdef Weights weights = Weights(&view[0], self.episode.weights.slots, NULL)
+        cdef Weights weights = Weights(&view[0], NULL, NULL)
         cdef int i, colour = self.start.board.to_move
         cdef float gains[MAX_AREA + 1]
-        if len(view) != len(self.arrays[0]):
+        if len(view) != len(self.shapes) + 2:
             raise ValueError("the weights do not fit the shapes")
         cdef float rest = weight_of(&weights, turn_feature(&self.shapes.layout, opponent(colour)))
         for i in range(self.shapes.layout.window_count):
             rest += weight_of(&weights, self.start_active[i])
-        restart(self)
         self.episode.weights, weights = weights, self.episode.weights
+        restart(self)
         value_openings(self, gains)
         self.episode.weights = weights
         return np.array([sign_of(colour) * rest + gains[i] for i in range(self.opening_count)])
@@ -249,12 +252,12 @@ cdef inline int choose_move(SelfPlay self) noexcept nogil:
 
 cdef inline void restart(SelfPlay self) noexcept nogil:
     episode_start(&self.episode, &self.start.board, &self.start_ataris, self.start_active)
-    forget_gains(&self.gains)
+    start_gains(&self.gains, &self.episode)
 
 
 cdef inline void advance(SelfPlay self, int point) noexcept nogil:
     episode_play(&self.episode, point)
-    forget_changed_gains(&self.gains, &self.episode.board)
+    follow_move(&self.gains, &self.episode)
 
 
 cdef inline bint is_over(const Episode* episode) noexcept nogil:
