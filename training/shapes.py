@@ -17,6 +17,7 @@ from rlgo.support.figures import figure
 from rlgo.support.progress import progress_bar
 from rlgo.support.runs import claim_folder
 
+# Some moves are the default policy's, as in search: the weights then have less to unlearn there.
 _SELF_PLAY = SelfPlaySettings(
     step_size=0.1,
     trace_decay=0.5,
@@ -69,8 +70,9 @@ class Trainer:
         halving, end = self._settings.halving_games, self.games + games
         while self.games < end:
             count = min(end - self.games, self.round - self.games % self.round)
-            self._self_play().play(count, halving / (halving + self.games) if halving else 1)
-            self.games += count
+            player, scale = self._self_play(), halving / (halving + self.games) if halving else 1
+            self.games += count  # first, because Ctrl-C takes effect just after `play` returns
+            player.play(count, scale)
         return self.memory
 
     def test(self, games: int = _TEST_GAMES) -> float:
@@ -104,18 +106,14 @@ def train_shapes(
     with claim_folder(out, "a shapes training run", run):
         curve = _resume(trainer, out / "weights.npz")
         with progress_bar("Self-play", max(games, trainer.games), trainer.games) as bar:
-            note = ""
             try:
                 while trainer.games < games:
                     trainer.train(min(games - trainer.games, trainer.round))
-                    if trainer.games == games or _is_checkpoint(trainer.games // trainer.round):
-                        curve.append((trainer.games, trainer.test()))
-                        note = f"beats the default policy in {curve[-1][1]:.0%}"
-                        _save(trainer, curve, out)
-                    bar.update(trainer.games, note)
-            except KeyboardInterrupt:
-                _save(trainer, curve, out)
-                raise
+                    if _is_checkpoint(trainer.games // trainer.round):
+                        _checkpoint(trainer, curve, out)
+                    bar.update(trainer.games, f"beats the default policy in {curve[-1][1]:.0%}")
+            finally:
+                _checkpoint(trainer, curve, out)
         _draw(curve, size, out / "curve.png")
     return trainer.memory
 
@@ -126,7 +124,9 @@ def _is_checkpoint(rounds: int) -> bool:
     return rounds.bit_count() == 1 if early else rounds % _ROUNDS_BETWEEN_CHECKPOINTS == 0
 
 
-def _save(trainer: Trainer, curve: list[tuple[int, float]], out: Path) -> None:
+def _checkpoint(trainer: Trainer, curve: list[tuple[int, float]], out: Path) -> None:
+    if curve[-1][0] < trainer.games:
+        curve.append((trainer.games, trainer.test()))
     # The curve is in the weights' own file, so that no crash can leave the two out of step.
     trainer.memory.notes = {"games": trainer.games, "curve": curve}
     trainer.memory.save(out / "weights.npz")

@@ -1,6 +1,7 @@
 """The shapes player's long-term memory: shared weights on local shapes, and their file."""
 
 import functools
+import itertools
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -75,21 +76,19 @@ class LongTermMemory:
         table = np.zeros(len(shapes) + 2, np.float32)
         table[-2:] = own[-2:]
         for first, (row, column), (height, width) in shapes.windows():
-            corner = (
-                _counterpart(row, shapes.size - height, self.shapes.size - height),
-                _counterpart(column, shapes.size - width, self.shapes.size - width),
-            )
-            if (source := firsts.get((corner, (height, width)))) is not None:
-                count = 3 ** (height * width)
-                table[first : first + count] = own[source : source + count]
+            rows = _counterparts(row, shapes.size - height, self.shapes.size - height)
+            columns = _counterparts(column, shapes.size - width, self.shapes.size - width)
+            count, share_of_each = 3 ** (height * width), 1 / (len(rows) * len(columns))
+            for corner in itertools.product(rows, columns):
+                if (source := firsts.get((corner, (height, width)))) is not None:
+                    table[first : first + count] += share_of_each * own[source : source + count]
         return table
 
 
-def _counterpart(place: int, last: int, other_last: int) -> int:
-    """The place from 0 to `other_last` that best matches one from 0 to `last`."""
-    if 2 * place <= last:
-        return min(place, other_last // 2)
-    return other_last - min(last - place, other_last // 2)
+def _counterparts(place: int, last: int, other_last: int) -> list[int]:
+    """The places from 0 to `other_last` that match one from 0 to `last`: two, for the middle."""
+    inset = min(place, last - place, other_last // 2)
+    return [inset] * (2 * place <= last) + [other_last - inset] * (2 * place >= last)
 
 
 @functools.cache

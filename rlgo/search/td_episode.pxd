@@ -39,6 +39,7 @@ cdef struct Episode:
     Ataris ataris
     const int* first_active  # every window's feature at the start
     int active[MAX_WINDOWS]  # and now
+    int moves[MAX_STEPS]
     int changes_before[MAX_STEPS + 1]  # how many changes led to each position
 
 cdef struct Rule:
@@ -129,5 +130,6 @@ cdef inline void episode_play(Episode* episode, int point) noexcept nogil:
         turn_feature(episode.layout, opponent(colour)), turn_feature(episode.layout, colour)
     )
     episode.change_count += 1
+    episode.moves[episode.steps] = point
     episode.steps += 1
     episode.changes_before[episode.steps] = episode.change_count

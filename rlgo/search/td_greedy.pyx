@@ -143,7 +143,7 @@ cdef inline inlined_void add_windows(Move* move, int colour) noexcept nogil:
 cdef inline inlined_void add_rectangle(
     Move* move, int colour, int height, int width
 ) noexcept nogil:
-    cdef int digit, rectangle = rectangle_number(height, width)
+    cdef int _, digit, rectangle = rectangle_number(height, width)
     if not move.rectangles >> rectangle & 1:
         return
     cdef const Entry* here = &move.entries[rectangle * GRID]
@@ -151,7 +151,7 @@ cdef inline inlined_void add_rectangle(
     cdef const int32_t* slots
     cdef const float* weights
     cdef int step = colour
-    for digit in range(height * width - 1):
+    for _ in range(height * width - 1):
         step *= 3
     if shared == NULL:
         for digit in reversed(range(height * width)):

@@ -40,3 +40,5 @@ class SelfPlay:
         """How often each point ended as Black's, less how often as White's."""
     def variation(self, opening: int, length: int) -> tuple[Move, ...]:
         """The opening with that index, and greedy play after it."""
+    def moves(self) -> tuple[Move, ...]:
+        """Those of the game that `play` has just finished."""

@@ -10,7 +10,6 @@ from rlgo.board.board cimport (
     PASS,
     POINTS,
     STRIDE,
-    Board,
     Position,
     board_area,
     board_copy,
@@ -183,16 +182,16 @@ cdef class SelfPlay:
         return self.start._square(np.asarray(<int64_t[:POINTS]> self.owned))
 
     def variation(self, int opening, int length):
-        cdef Board* board = &self.episode.board
         if not 0 <= opening < self.opening_count:
             raise IndexError(opening)
         restart(self)
         advance(self, self.openings[opening])
-        line = [to_move(board.last)]
-        while len(line) < length and not is_over(&self.episode):
+        while self.episode.steps < length and not is_over(&self.episode):
             advance(self, greedy_move(&self.gains, &self.episode))
-            line.append(to_move(board.last))
-        return tuple(line)
+        return self.moves()
+
+    def moves(self):
+        return tuple([to_move(self.episode.moves[i]) for i in range(self.episode.steps)])
 
 
 cdef void play_game(SelfPlay self, const Rule* rule) noexcept nogil:
