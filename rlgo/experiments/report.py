@@ -9,13 +9,9 @@ from rich.table import Table
 from rlgo.experiments.comparisons import Comparison
 
 _LOG_WIDTH = 200  # in a file or a pipe, each row stays on one line
-_ROOMY_WIDTH = 100
 
 
 def print_comparisons(comparisons: Sequence[Comparison], quick: bool) -> None:
-    console = Console(markup=False, highlight=False, emoji=False)
-    if not console.is_terminal:
-        console.width = _LOG_WIDTH
     columns = {
         "Quantity": [each.quantity for each in comparisons],
         "Published": [each.published for each in comparisons],
@@ -27,12 +23,13 @@ def print_comparisons(comparisons: Sequence[Comparison], quick: bool) -> None:
     shown = {title: cells for title, cells in columns.items() if any(cells)}
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for title in shown:
-        # On a narrow terminal an interval wraps at once, which leaves more room for the names.
-        narrow = title == "95% interval" and console.width < _ROOMY_WIDTH
-        table.add_column(title, overflow="fold", max_width=10 if narrow else None)
+        table.add_column(title, overflow="fold")
     for row in zip(*shown.values(), strict=True):
         table.add_row(*row)
 
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = _LOG_WIDTH
     console.print(table)
     verdicts = [each.holds for each in comparisons if each.expected]
     if quick:

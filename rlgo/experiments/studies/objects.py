@@ -129,7 +129,7 @@ def configural(seed: int) -> Record:
     return {
         "accuracy": np.mean((beliefs > 0.5) == present),
         "recogniser": np.mean(found == present),
-        "autocorrelation": _autocorrelation(beliefs),
+        "lag-1 correlation": _autocorrelation(beliefs),
         "recogniser's": _autocorrelation(found),
         "bits'": np.mean([_autocorrelation(bit) for bit in bits if bit.any()]),
         **_shown(beliefs, present, found),
@@ -169,7 +169,7 @@ _SCORES: tuple[tuple[Work, str, Expected, list[str]], ...] = (
     (permanence, "accuracy", near(0.978, 0.01), ["sensation"]),
     (permanence, "belief while hidden", near(0.916, 0.02), ["while absent"]),
     (configural, "accuracy", near(0.972, 0.01), ["recogniser"]),
-    (configural, "autocorrelation", near(0.996, 0.01), ["recogniser's", "bits'"]),
+    (configural, "lag-1 correlation", near(0.996, 0.01), ["recogniser's", "bits'"]),
     (predictive, "accuracy when ambiguous", near(0.988, 0.01), []),
 )
 
