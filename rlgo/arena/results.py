@@ -1,8 +1,6 @@
 """A match's results: one row of a CSV file for each game, and their running totals."""
 
 import csv
-import io
-import os
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass, fields
@@ -13,7 +11,7 @@ from rlgo.arena.ratings import interval
 from rlgo.arena.referee import Effort
 from rlgo.board.notation import BLACK, WHITE, parse_colour
 from rlgo.support.errors import RlgoError
-from rlgo.support.files import write_atomically
+from rlgo.support.files import append_durably, csv_text, write_atomically
 
 
 @dataclass(frozen=True)
@@ -96,15 +94,12 @@ def load_outcomes(path: Path) -> dict[int, Outcome]:
             except (ValueError, csv.Error):
                 raise RlgoError(f"{path} is damaged at line {number}") from None
             outcomes[outcome.game] = outcome
-    write_atomically(path, _format([headings, *map(astuple, outcomes.values())]))
+    write_atomically(path, csv_text([headings, *map(astuple, outcomes.values())]))
     return outcomes
 
 
 def append_outcome(path: Path, outcome: Outcome) -> None:
-    with path.open("ab") as file:
-        file.write(_format([astuple(outcome)]).encode())
-        file.flush()
-        os.fsync(file.fileno())
+    append_durably(path, csv_text([astuple(outcome)]))
 
 
 def _parse(line: str) -> Outcome:
@@ -113,9 +108,3 @@ def _parse(line: str) -> Outcome:
     if outcome.a_colour not in ("black", "white") or outcome.winner not in ("A", "B", "draw"):
         raise ValueError(line)
     return outcome
-
-
-def _format(rows: Iterable[Iterable[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue()

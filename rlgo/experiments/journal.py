@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rlgo.experiments.design import Record
 from rlgo.support.errors import RlgoError
+from rlgo.support.files import append_durably
 
 
 class Journal:
@@ -27,14 +28,11 @@ class Journal:
 
     def add(self, key: str, record: Record) -> None:
         entry = {"job": key, "record": record}
-        line = json.dumps(entry, default=lambda array: array.tolist()).encode()
-        with self._path.open("ab") as file:
-            file.write(line + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
+        line = json.dumps(entry, default=lambda array: array.tolist())
+        append_durably(self._path, line + "\n")
         self._take(line)  # read back, so that a resumed run reports exactly what this one does
 
-    def _take(self, line: bytes) -> None:
+    def _take(self, line: bytes | str) -> None:
         if line.strip():
             entry = json.loads(line)
             self.records[entry["job"]] = dict(entry["record"])

@@ -1,8 +1,6 @@
 """Runs an experiment's jobs in a folder from which they resume, and writes what they show."""
 
-import csv
 import functools
-import io
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,7 +9,7 @@ from rlgo.experiments.comparisons import Comparison
 from rlgo.experiments.design import Job, Record, Results
 from rlgo.experiments.journal import Journal
 from rlgo.support.executors import Workers
-from rlgo.support.files import write_atomically
+from rlgo.support.files import csv_text, write_atomically
 from rlgo.support.progress import progress_bar
 from rlgo.support.runs import claim_folder
 
@@ -68,9 +66,6 @@ def _row(comparison: Comparison, quick: bool) -> Record:
 
 def _write_table(path: Path, records: Iterable[Record]) -> None:
     """The columns are those of every row, in the order first met."""
-    rows, text = list(records), io.StringIO()
+    rows = list(records)
     columns = dict.fromkeys(column for row in rows for column in row)
-    writer = csv.DictWriter(text, columns, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    write_atomically(path, text.getvalue())
+    write_atomically(path, csv_text([columns, *(map(row.get, columns) for row in rows)]))

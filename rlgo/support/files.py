@@ -1,11 +1,12 @@
 """Files that are whole or absent, and archives of arrays that carry their format's version."""
 
+import csv
 import io
 import json
 import os
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,20 @@ def write_atomically(path: Path, content: bytes | str) -> None:
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def append_durably(path: Path, lines: str) -> None:
+    """A crash may cut the last line short, so a reader must drop one that lacks its end."""
+    with path.open("ab") as file:
+        file.write(lines.encode())
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
 
 
 def check_format(path: Path, header: object, kind: str, version: int) -> None:

@@ -1,14 +1,12 @@
 """How a run has gone so far, as counters, a table and curves."""
 
-import csv
 import dataclasses
-import io
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from rlgo.support.figures import figure
-from rlgo.support.files import write_atomically
+from rlgo.support.files import csv_text, write_atomically
 from rlgo.training.deep.learner import LOSSES
 
 _MOST_ROWS = 2000
@@ -50,9 +48,7 @@ class History:
 
     def write_curves(self, folder: Path) -> None:
         for name, columns, rows in (("loss", LOSSES, self.losses), ("elo", ["elo"], self.ratings)):
-            table = io.StringIO()
-            csv.writer(table).writerows([["games", *columns], *rows])
-            write_atomically(folder / f"{name}.csv", table.getvalue())
+            write_atomically(folder / f"{name}.csv", csv_text([["games", *columns], *rows]))
         with figure(folder / "curves.png", columns=2, rows=2) as panels:
             for column, name in enumerate(LOSSES, 1):
                 panels[column].plot([r[0] for r in self.losses], [r[column] for r in self.losses])
