@@ -48,7 +48,7 @@ THESIS = TrainingSettings(
 # has a seed of its own, so a resumed run ends with the very weights of an unbroken one.
 _ROUND_POINTS = 81_000
 _ROUNDS_BETWEEN_CHECKPOINTS = 20
-_TEST_GAMES = 400  # for a point of the learning curve, give or take 2%
+_TEST_GAMES = 400  # for a point of the learning curve
 
 
 class Trainer:
@@ -144,14 +144,13 @@ def _resume(trainer: Trainer, path: Path) -> list[tuple[int, float]]:
 
 
 def _draw(curve: list[tuple[int, float]], size: int, path: Path) -> None:
-    games, won = np.array(curve).T
+    """Losses, because wins are near 100% from the first checkpoint on."""
+    games, won = np.array(curve[1:]).T
     with figure(path) as (panel,):
-        panel.plot(games, 100 * won, marker=".")
-        panel.set_xscale("symlog", linthresh=games[1])
+        panel.semilogx(games, 100 * (1 - won), marker=".")
         panel.set(
             title=f"The long-term memory alone, {size}×{size}",
             xlabel="games of self-play",
-            ylabel="% won against the default policy",
-            xlim=(0, None),
-            ylim=(0, 102),
+            ylabel="% lost to the default policy",
+            ylim=(0, None),
         )

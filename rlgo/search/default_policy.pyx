@@ -7,7 +7,6 @@ from rlgo.board.board cimport (
     STRIDE,
     Link,
     Position,
-    board_liberties,
     diagonal,
     is_eye,
     is_playable,
@@ -124,7 +123,7 @@ cdef inline void offer_two_liberty_moves(Choices* choices, const Board* board) n
     cdef int i, stone, touching, count = 0
     cdef const Link* chain
     cdef int short_of_room[5]
-    cdef int liberties[3]
+    cdef int liberties[4]
     for i in range(5):
         stone = short_of_room[count] = neighbour(board.last, i) if i < 4 else board.last
         chain = &board.link[board.link[stone].head]
@@ -133,9 +132,27 @@ cdef inline void offer_two_liberty_moves(Choices* choices, const Board* board) n
             (touching == 2) | (touching == 3) & (chain.stones > 2)
         )
     for stone in short_of_room[:count]:
-        if board_liberties(board, stone, liberties, 3) == 2:
+        if has_two_liberties(board, stone, liberties):
             for i in range(2):
                 offer(choices, liberties[i], gains_room(board, stone, liberties[i], liberties[1-i]))
+
+
+cdef inline bint has_two_liberties(const Board* board, int stone, int* found) noexcept nogil:
+    """Like board_liberties, with few branches, for a chain that touches three at the most."""
+    cdef int direction, near, count = 0
+    cdef int unseen = board.link[board.link[stone].head].liberties & 0xFFF
+    cdef bint empty, fresh
+    found[0] = found[1] = PASS
+    while unseen:
+        for direction in range(4):
+            near = neighbour(stone, direction)
+            empty = board.colour[near] == EMPTY
+            fresh = empty & ((count < 1) | (near != found[0])) & ((count < 2) | (near != found[1]))
+            found[count] = near
+            count += fresh
+            unseen -= empty
+        stone = board.link[stone].next
+    return count == 2
 
 
 cdef inline bint gains_room(const Board* board, int stone, int point, int other) noexcept nogil:
@@ -188,9 +205,11 @@ cdef inline int any_move(const Board* board, uint64_t* random) noexcept nogil:
     for _ in range(board.empty_count):
         point = board.empty[i]
         i = i + 1 if i + 1 < board.empty_count else 0
-        if is_eye(board, point, board.to_move) or not is_playable(board, point):
+        if is_eye(board, point, board.to_move) or point == board.ko:
             continue
         risked = stones_at_risk(board, point, board.to_move)
+        if risked and is_suicide(board, point, board.to_move):
+            continue
         if risked <= 1:
             return point
         if risked <= LARGEST_SACRIFICE:

@@ -21,9 +21,9 @@ Numbers = NDArray[np.float64]
 
 _CHUNK_POINTS = 3000  # a millisecond simulates games on about this many points
 _GAMES_FOR_OWNERSHIP = 400  # which is all that simulations are for when nothing is learned
-_ESTIMATE_GAMES = 10  # a move's own results outweigh its estimated win rate after this many
+_GUESS_GAMES = 10  # a move's own results outweigh a guess at them after this many
 _PRIOR_TEMPERATURE = 0.1  # in logits
-_VARIATIONS, _VARIATION_LENGTH = 10, 6
+_LINES, _LINE_MOVES = 10, 6  # so many of the best moves get a variation, of that length
 
 
 class ShapesSearch(Search):
@@ -87,23 +87,26 @@ class ShapesSearch(Search):
             ownership = self._position.area()
         lead = self._colour.sign * (float(np.sum(ownership)) - self._komi)
 
-        # Values rank moves well, but results are the better calibrated chance of winning.
+        # Values rank moves well, but results are the better calibrated chance of winning. So each
+        # move's results are pooled with a guess: the overall result, less what the move gives up.
         overall = (wins.sum() + _logistic(values).max()) / (total + 1)
         odds = overall * np.exp(worths - worths.max())
-        weight = games + _ESTIMATE_GAMES
-        win_rates = (wins + _ESTIMATE_GAMES * odds / (odds + 1 - overall)) / weight
-        bounds = np.maximum(0, win_rates - 2 * np.sqrt(win_rates * (1 - win_rates) / weight))
-        scores = (leads + _ESTIMATE_GAMES * lead) / weight
-        priors = np.exp(
-            (self._long_term_values - self._long_term_values.max()) / _PRIOR_TEMPERATURE
-        )
-        rows = np.array([win_rates, bounds, scores, priors / priors.sum()]).T.tolist()
+        pooled = games + _GUESS_GAMES
+        win_rates = (wins + _GUESS_GAMES * odds / (odds + 1 - overall)) / pooled
+        bounds = np.maximum(0, win_rates - 2 * np.sqrt(win_rates * (1 - win_rates) / pooled))
+        scores = (leads + _GUESS_GAMES * lead) / pooled
+        priors = _softmax(self._long_term_values / _PRIOR_TEMPERATURE)
         candidates = tuple(
             Candidate(
-                self._openings[i], int(games[i]), won, bound, score, prior, self._line(i, rank)
+                move=self._openings[i],
+                visits=int(games[i]),
+                win_rate=float(win_rates[i]),
+                lower_bound=float(bounds[i]),
+                score=float(scores[i]),
+                prior=float(priors[i]),
+                variation=self._players[0].variation(i, _LINE_MOVES if rank < _LINES else 1),
             )
             for rank, i in enumerate(np.argsort(-worths, kind="stable").tolist())
-            for won, bound, score, prior in [rows[i]]
         )
         best = candidates[0]
         grid = np.asarray(ownership, np.float32)
@@ -114,7 +117,7 @@ class ShapesSearch(Search):
         return Beliefs(long_term, self._grid(_logistic(self._values())) - long_term)
 
     def _simulate(self, thread: int, count: int) -> None:
-        self._players[thread].play(count, self._tracks)
+        self._players[thread].play(count, step_scale=1 if self._tracks else 0)
 
     def _build(self, size: int) -> None:
         self.check_size(size)
@@ -125,9 +128,9 @@ class ShapesSearch(Search):
             memory = self._own or shipped_for(size)
             shapes = Shapes(size, self.settings.rectangles + memory.shapes.rectangles)
             self._long_term = memory.located(shapes)
-        self._both = ShortTermMemory(len(self._long_term), self._long_term)
+        self._short_term = ShortTermMemory(len(self._long_term), self._long_term)
         self._players = [
-            SelfPlay(shapes, self._both.table, self.settings.self_play, seed)
+            SelfPlay(shapes, self._short_term.table, self.settings.self_play, seed)
             for seed in self._random.integers(2**63, size=self.threads).tolist()
         ]
         self._size, self._moves_played = size, None
@@ -135,20 +138,17 @@ class ShapesSearch(Search):
 
     def _age(self, moves_played: int) -> None:
         """Start the short-term memory afresh, or let it fade for each move since it was used."""
-        noise, table = self.settings.initial_noise, self._both.table
+        noise, table = self.settings.initial_noise, self._short_term.table
         if self._moves_played is None:
-            self._both.clear()
+            self._short_term.clear()
             if noise and self._tracks:
                 table += noise * self._random.standard_normal(len(table), np.float32)
         elif (kept := self.settings.decay ** abs(moves_played - self._moves_played)) < 1:
-            self._both.decay(kept)
+            self._short_term.decay(kept)
         self._moves_played = moves_played
 
     def _values(self) -> Numbers:
-        return self._players[0].values(self._both.table)
-
-    def _line(self, opening: int, rank: int) -> tuple[Move, ...]:
-        return self._players[0].variation(opening, _VARIATION_LENGTH if rank < _VARIATIONS else 1)
+        return self._players[0].values(self._short_term.table)
 
     def _grid(self, numbers: Numbers) -> Grid:
         grid = np.full((self._position.size,) * 2, np.nan, np.float32)
@@ -162,3 +162,9 @@ def _logistic(logits: Numbers) -> Numbers:
     """Kept a little off 0 and 1, so that odds stay finite."""
     chances: Numbers = 1 / (1 + np.exp(-np.clip(logits, -20, 20)))
     return chances
+
+
+def _softmax(logits: Numbers) -> Numbers:
+    shares: Numbers = np.exp(logits - logits.max())
+    shares /= shares.sum()
+    return shares

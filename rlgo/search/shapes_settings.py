@@ -13,11 +13,11 @@ def _check_fraction(name: str, value: float) -> None:
 
 @dataclass(frozen=True)
 class SelfPlaySettings:
-    step_size: float = 0.13  # α, before it is divided by ‖x‖
-    trace_decay: float = 0.5  # λ
+    step_size: float = 0.13  # α, before it is divided by ‖x‖; 0.05 and 0.4 both choose worse moves
+    trace_decay: float = 0.5  # λ; near 0 results arrive too slowly, and near 1 too noisily
     # A position learns from the one this many moves later. With 2, the same side is to move.
     span: int = 2
-    exploration: float = 0.05  # ε
+    exploration: float = 0.05  # ε; small, because the default policy explores too
     # The default policy takes over after this many moves, or never. It is faster, and unlike the
     # shapes it sees liberties.
     greedy_moves: int | None = 8

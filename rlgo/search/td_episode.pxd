@@ -12,6 +12,11 @@ from rlgo.search.default_policy cimport Ataris, update_ataris
 
 
 cdef extern from *:
+    """
+    /* An empty asm stops GCC from vectorising a loop, which only slows short, scattered ones. */
+    #define rlgo_keep_scalar() __asm__("")
+    """
+    void keep_scalar "rlgo_keep_scalar"() noexcept nogil
     void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
 
 cdef enum:
@@ -85,6 +90,7 @@ cdef inline float total_change(
     while change != end:
         total += weight_of(weights, change.entered) - weight_of(weights, change.left)
         change += 1
+        keep_scalar()
     return total
 
 

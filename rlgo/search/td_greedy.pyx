@@ -21,7 +21,14 @@ from rlgo.board.board cimport (
     sign_of,
 )
 from rlgo.features.shapes cimport Window
-from rlgo.search.td_episode cimport Weights, change_point, entry_of, shared_weight, total_change
+from rlgo.search.td_episode cimport (
+    Weights,
+    change_point,
+    entry_of,
+    prefetch,
+    shared_weight,
+    total_change,
+)
 
 cdef extern from *:
     # The speed of this file rests on loops that unroll once their bounds are constants.
@@ -87,6 +94,9 @@ cdef void update_gains(Gains* gains, Episode* episode) noexcept nogil:
     for point in board.empty[:board.empty_count]:
         stale[count] = point
         count += not known[point] & colour
+    if gains.rectangles >> rectangle_number(3, 3) and move.shared == NULL:
+        for point in stale[:count]:
+            fetch_squares(gains, point, colour)
     for point in stale[:count]:
         known[point] |= colour
         move.entries, move.change = &gains.entries[MARGIN + point], 0
@@ -109,15 +119,19 @@ cdef void update_gains(Gains* gains, Episode* episode) noexcept nogil:
 cdef int greedy_move(Gains* gains, Episode* episode) noexcept nogil:
     cdef Board* board = &episode.board
     cdef float* gain = gains.of[board.to_move - 1]
-    cdef int point, best
+    cdef int point, best = PASS
     cdef float most
     update_gains(gains, episode)
     while True:
-        best, most = PASS, -INFINITY
+        most = -INFINITY  # finding it first, and its point after, takes fewer branches
         for point in board.empty[:board.empty_count]:
-            best = point if gain[point] > most else best
-            most = gain[point] if gain[point] > most else most
-        if best == PASS or is_playable(board, best):
+            most = most if most > gain[point] else gain[point]
+        if not most > -INFINITY:
+            return PASS
+        for best in board.empty[:board.empty_count]:
+            if gain[best] == most:
+                break
+        if is_playable(board, best):
             return best
         gain[best] = -INFINITY  # for this move only, since a distant move may make it legal
         gains.known[MARGIN + best] &= ~board.to_move
@@ -125,6 +139,16 @@ cdef int greedy_move(Gains* gains, Episode* episode) noexcept nogil:
 
 cdef inline int rectangle_number(int height, int width) noexcept nogil:
     return (height - 1) * MAX_SIDE + width - 1
+
+
+cdef inline inlined_void fetch_squares(const Gains* gains, int point, int colour) noexcept nogil:
+    """The 3×3 weights overflow the cache. Asking for all before reading any overlaps the waits."""
+    cdef const Entry* here = &gains.entries[rectangle_number(3, 3) * GRID + MARGIN + point]
+    cdef int digit
+    cdef Py_ssize_t step = 9 * colour
+    for digit in range(2, 9):  # the lowest digits stay in the cache line of the active feature
+        prefetch(<const float*>(here - digit // 3 * STRIDE - digit % 3)[0] + step)
+        step *= 3
 
 
 cdef inline inlined_void add_windows(Move* move, int colour) noexcept nogil:

@@ -27,7 +27,7 @@ class SelfPlay:
         """Played since `start_from`."""
     def start_from(self, position: Position, komi: float, openings: Iterable[Move] = ()) -> None:
         """With `openings`, every game's first move is one of them."""
-    def play(self, games: int, step_scale: float = 1) -> None:
+    def play(self, games: int, step_scale: float = 1.0) -> None:
         """Play and learn, without the GIL, with the step size multiplied by `step_scale`."""
     def duel(self, games: int) -> float:
         """The share that greedy play wins against the default policy, taking colours in turn."""
