@@ -103,7 +103,7 @@ class _Referee:
             for colour, before in self._cpu_readings.items():
                 if before is not None:
                     after = self._sides[colour].cpu_seconds() or 0
-                    if after < before or not after:  # the process is gone, and its time with it
+                    if after < before:  # the process is gone, and its time with it
                         self._efforts[colour] = Effort()
                     else:
                         self._efforts[colour].cpu_seconds += after - before
