@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from rlgo.board.notation import format_move, format_score
 from rlgo.player.endgame import Verdict
 from rlgo.player.player import Player
 from rlgo.review import diagram
 from rlgo.review.transcript import Transcript
+from rlgo.search.base import Beliefs, Grid
 from rlgo.support.figures import figure
 
 
@@ -31,16 +34,32 @@ def draw_memories(path: Path, player: Player, transcript: Transcript, number: in
         diagram.draw_values(long_term, beliefs.long_term)
         diagram.ring(long_term, instinct)
 
-        # A change in the value of the whole position would hide the changes between its moves.
-        shift = diagram.median(beliefs.short_term)
-        common = f", besides {100 * shift:+.0f} for every move" if round(100 * shift) else ""
+        shift, changes = split_changes(beliefs)
+        common = f", after {100 * shift:+.0f} for the whole position" if round(100 * shift) else ""
         verdict = f"{analysis.simulations:,} simulations prefer {format_move(choice)}"
-        caption = f"Added to that win rate{common.replace('-', '−')}\n{verdict}"
+        caption = f"Added to it{common.replace('-', '−')}\n{verdict}"
         diagram.draw_board(short_term, game.position, "What the short-term memory changed", caption)
-        diagram.draw_values(short_term, beliefs.short_term - shift, signed=True)
+        diagram.draw_values(short_term, changes, signed=True)
         diagram.ring(short_term, choice)
 
         caption = f"The larger the square, the surer\n{outlook}"
         diagram.draw_board(owners, game.position, "Who will own each point", caption)
         diagram.draw_ownership(owners, Verdict(game, analysis.ownership).ownership)
     return f"{heading}. {verdict}: {outlook}."
+
+
+def split_changes(beliefs: Beliefs) -> tuple[float, Grid]:
+    """What tracking added to the win rate of the position as a whole, and then to each move's.
+
+    The first would hide the second. It multiplies all odds alike, because memories add as logits.
+    """
+    both = beliefs.long_term + beliefs.short_term
+    long_term_odds = _odds(beliefs.long_term)
+    odds = long_term_odds * diagram.median(_odds(both) / long_term_odds)
+    shifted = odds / (1 + odds)
+    return diagram.median(shifted - beliefs.long_term), both - shifted
+
+
+def _odds(win_rates: Grid) -> Grid:
+    uncertain = np.clip(win_rates, 1e-5, 1 - 1e-5)
+    return uncertain / (1 - uncertain)

@@ -13,8 +13,10 @@ from rlgo.board.rules import RULES
 from rlgo.board.sgf import load_game, read_record
 from rlgo.review import diagram
 from rlgo.review.judgement import find_mistakes, largest, read_positions
+from rlgo.review.memories import split_changes
 from rlgo.review.report import review_game
 from rlgo.review.transcript import Transcript
+from rlgo.search.base import Beliefs
 from rlgo.support.errors import RlgoError
 from tests.player.fakes import FakeSearch
 
@@ -150,6 +152,14 @@ def test_a_link_cannot_lead_the_copy_onto_the_record(tmp_path):
 )
 def test_komi_and_handicap_hold_from_the_first_move(transcript, text, terms, area_komi):
     assert transcript(text, **terms).before(1).area_komi == area_komi
+
+
+def test_a_change_to_the_whole_position_is_no_change_between_its_moves():
+    long_term = np.array([[0.9, 0.8], [0.8, np.nan]], np.float32)
+    both = np.array([[9 / 13, 0.5], [0.6, np.nan]], np.float32)  # a quarter of the odds, but one
+    shift, changes = split_changes(Beliefs(long_term, both - long_term))
+    assert shift == pytest.approx(-0.3)
+    np.testing.assert_allclose(changes, [[0, 0], [0.1, np.nan]], atol=1e-5)
 
 
 def test_a_diagram_puts_each_thing_on_its_point():
