@@ -35,9 +35,9 @@ def draw_memories(path: Path, player: Player, transcript: Transcript, number: in
         diagram.ring(long_term, instinct)
 
         shift, changes = split_changes(beliefs)
-        common = f", after {100 * shift:+.0f} for the whole position" if round(100 * shift) else ""
+        common = f", after {100 * shift:+.0f} overall" if round(100 * shift) else ""
         verdict = f"{analysis.simulations:,} simulations prefer {format_move(choice)}"
-        caption = f"Added to it{common.replace('-', '−')}\n{verdict}"
+        caption = f"Added to the win rate{common.replace('-', '−')}\n{verdict}"
         diagram.draw_board(short_term, game.position, "What the short-term memory changed", caption)
         diagram.draw_values(short_term, changes, signed=True)
         diagram.ring(short_term, choice)
