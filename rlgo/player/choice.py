@@ -160,6 +160,8 @@ class Choice:
         useful = verdict.useful(self._colour, self._moves, self._captures_dead)
         if useful or self._lead(verdict) >= 0:
             return useful
+        if verdict.is_early:
+            return self._moves
         return [
             candidate.move
             for candidate in self.analysis.candidates

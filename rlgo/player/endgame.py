@@ -25,7 +25,7 @@ class _Thresholds:
     endgame: float = 0.2  # it has begun once less than this share of the board is in doubt
     # A point is past hope if the opponent keeps it four times in five.
     lost: float = 0.6
-    # How full the board must be for a resignation. Estimates assume an equal opponent, so White
+    # How full the board must be to give a game up. Estimates assume an equal opponent, so White
     # is always far behind in a handicap game, and must give Black time to go wrong.
     fullness: float = 0.25
     handicap_fullness: float = 0.55
@@ -73,6 +73,8 @@ class Verdict:
         certain = life.certain_owners(position, game.rules.suicide)
         self.ownership: Grid = np.where(certain, certain, ownership).astype(np.float32)
         self._stones = position.stones()
+        # On a small board one stone may seem to own everything, long before that is proved.
+        self.is_early = bool(np.mean(self._stones != 0) < _THRESHOLDS.fullness)
         self._respect_sekis()
         self.dead: frozenset[Point] = self._find_dead()
         cleared = self._stones.copy()
@@ -111,7 +113,7 @@ class Verdict:
         black, white = self.ownership > _THRESHOLDS.settled, self.ownership < -_THRESHOLDS.settled
         likely = black.astype(np.int8) - white
         settled = likely == self._area
-        if np.mean(likely == 0) < _THRESHOLDS.endgame:
+        if np.mean(likely == 0) < _THRESHOLDS.endgame and not self.is_early:
             # Where a wall still has a gap, only the gap needs a move, not the land behind it.
             inland = black & ~life.beside(~black) | white & ~life.beside(~white)
             settled |= inland & (self._area == 0)

@@ -258,3 +258,13 @@ def test_a_game_against_a_random_player_ends_even_with_no_idea_of_ownership(rule
             game.play(BLACK, player.choose(game).move)
         else:
             game.play(WHITE, rng.choice(game.legal_moves(WHITE)))
+
+
+@pytest.mark.parametrize("rules", ["cgos", "chinese"])
+@pytest.mark.parametrize("opening", [[], [(2, 2)]])
+def test_it_plays_on_a_nearly_empty_board_that_seems_to_be_all_blacks(rules, opening):
+    game = Game(5, rules=RULES[rules])
+    for move in opening:
+        game.play(BLACK, move)
+    player = FakeSearch(np.full((5, 5), 0.9, np.float32)).player(simulations=10)
+    assert player.choose(game).move is not None
