@@ -28,6 +28,19 @@ _SETUP = {"AB": BLACK, "AW": WHITE, "AE": 0}
 _RULE_NAMES = {"aga": "AGA", "new-zealand": "NZ", "cgos": "CGOS"}  # the rest are capitalised
 
 
+class Record(sgf.Sgf_game):  # type: ignore[misc]
+    """An sgfmill record whose text is UTF-8, whatever the file's was."""
+
+    declares_charset: bool
+
+    def to_bytes(self) -> bytes:
+        """Text of no declared set may not be Latin-1 after all, so it keeps its very bytes."""
+        content: bytes = self.serialise()
+        if self.declares_charset:
+            return content
+        return content.replace(b"CA[UTF-8]", b"", 1).decode().encode("latin-1", "replace")
+
+
 def load_game(
     path: Path | str,
     *,
@@ -41,8 +54,8 @@ def load_game(
         return replay(record, rules=rules, komi=komi, before_move=before_move)
 
 
-def read_record(path: Path | str) -> sgf.Sgf_game:
-    """The first game in a file, with its variations and comments, recoded as UTF-8."""
+def read_record(path: Path | str) -> Record:
+    """The first game in a file, with its variations and comments."""
     path = Path(path)
     if "\0" in str(path):
         raise RlgoError("a file's name cannot hold a null character")
@@ -57,7 +70,7 @@ def read_record(path: Path | str) -> sgf.Sgf_game:
         return parse_record(content)
 
 
-def parse_record(content: bytes) -> sgf.Sgf_game:
+def parse_record(content: bytes) -> Record:
     """As `read_record`, from a file's content."""
     if len(content) > MAX_BYTES:
         raise RlgoError(f"an SGF file may have {MAX_BYTES // 10**6} MB at most")
@@ -66,7 +79,10 @@ def parse_record(content: bytes) -> sgf.Sgf_game:
     if (kind := root.get("GM", [b"1"])[0].strip()) not in (b"", b"1"):
         raise RlgoError(f"{_quote('GM', kind)} is not a game of Go")
     root["SZ"] = [b"%d" % _size(root.get("SZ", [b""])[0])]
-    return sgf.Sgf_game.from_coarse_game_tree(tree, override_encoding="UTF-8")
+    declared = content.startswith(tuple(_MARKS)) or bool(root.get("CA", [b""])[0].strip())
+    record: Record = Record.from_coarse_game_tree(tree, override_encoding="UTF-8")
+    record.declares_charset = declared
+    return record
 
 
 def replay(

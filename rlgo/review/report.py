@@ -39,7 +39,7 @@ def _write(
 ) -> None:
     mistakes, end = find_mistakes(readings), readings[-1]
     annotate(transcript.record, readings, mistakes, f"{transcript.terms}; {settings}")
-    write_atomically(copy, transcript.record.serialise())
+    write_atomically(copy, transcript.record.to_bytes())
     draw_graph(graph, readings, largest(mistakes), transcript.terms)
     print(f"{transcript.terms}. Moves: {len(readings) - 1}. Mistakes: {len(mistakes)}.")
     for mistake in largest(mistakes):

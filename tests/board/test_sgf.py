@@ -218,3 +218,14 @@ def test_professional_games_against_gnu_go(gnugo):
             assert game.to_move is parse_colour(peer.ask(f"loadsgf {path} 130"))
             for colour in (BLACK, WHITE):
                 assert stones(game, colour) == set(peer.ask(f"list_stones {colour.letter}").split())
+
+
+@pytest.mark.parametrize("comment", ["好手".encode(), "René".encode("latin-1")])
+def test_a_copy_keeps_the_bytes_of_text_in_no_declared_set(comment):
+    copy = parse_record(b"(;SZ[9];B[ee]C[%s])" % comment).to_bytes()
+    assert copy.strip() == b"(;SZ[9];B[ee]C[%s])" % comment
+
+
+def test_a_copy_of_text_in_a_declared_set_is_utf_8():
+    copy = parse_record("(;CA[GBK]SZ[9]C[好手])".encode("gbk")).to_bytes()
+    assert copy.strip() == "(;C[好手]CA[UTF-8]SZ[9])".encode()
