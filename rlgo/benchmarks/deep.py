@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from rlgo.benchmarks import engine
 from rlgo.benchmarks.measure import Measurement, rate
 from rlgo.features.planes import PLANE_COUNT
 from rlgo.gtp.engine import serve
@@ -48,6 +49,8 @@ def measure(seconds: float) -> Iterator[Measurement]:
     both, long = (_seconds_outside_network(network, m, seconds) for m in (Memory.BOTH, Memory.LONG))
     share = (both - long) / (both + 1 / bare)
     yield Measurement("short-term memory", 100 * share, "% of search time")
+    yield from engine.start_up([])
+    yield engine.memory([], 9, 10 * seconds)
 
 
 def _evaluating(network: Evaluator, size: int) -> Callable[[], int]:

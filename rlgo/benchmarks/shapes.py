@@ -9,12 +9,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import psutil
-
+from rlgo.benchmarks import engine
 from rlgo.benchmarks.measure import Measurement, rate
 from rlgo.board.game import Game
 from rlgo.board.notation import BLACK
-from rlgo.gtp.controller import Controller
 from rlgo.memory.long_term import shipped_for
 from rlgo.search.shapes import ShapesSearch
 from rlgo.search.shapes_settings import DEFAULTS, SelfPlaySettings
@@ -23,7 +21,7 @@ from rlgo.training.shapes import Trainer
 
 _GREEDY = replace(DEFAULTS.self_play, greedy_moves=None, guidance=0, exploration=0.1)
 _PLAYOUTS = replace(DEFAULTS.self_play, greedy_moves=0, step_size=0)
-_ENGINE = ["rlgo", "gtp", "--player", "shapes", "--simulations", "200"]
+_OPTIONS = ["--player", "shapes"]
 _PACHI_PLAYOUTS = 5000  # the fewest that it accepts, and about half a second's worth
 
 
@@ -47,8 +45,9 @@ def measure(seconds: float, pachi: Path | None = None) -> Iterator[Measurement]:
     one, two = (rate(_simulating(9, threads=n), seconds, time.monotonic) for n in (1, 2))
     yield Measurement("simulations on two threads", two, "games/s", f"{two / one:.2f}× one")
     yield Measurement("position and analysis, 9×9", 1000 / rate(_analysing(9), seconds / 4), "ms")
+    yield from engine.start_up(_OPTIONS)
     for size in (9, 19):
-        yield from _engine(size)
+        yield engine.memory(_OPTIONS, size, seconds / 4)
 
 
 def _at_start(size: int, self_play: SelfPlaySettings, threads: int) -> ShapesSearch:
@@ -86,20 +85,6 @@ def _analysing(size: int) -> Callable[[], int]:
         return 1
 
     return analyse
-
-
-def _engine(size: int) -> Iterator[Measurement]:
-    others, start = set(psutil.Process().children()), time.monotonic()
-    with Controller(_ENGINE) as engine:
-        engine.ask("protocol_version")
-        waited, used = time.monotonic() - start, engine.cpu_seconds()
-        for command in (f"boardsize {size}", "genmove b", "genmove w"):
-            engine.ask(command)
-        (process,) = set(psutil.Process().children()) - others
-        megabytes = process.memory_info().rss / 1e6
-    if size == 9:
-        yield Measurement("first GTP reply", 1000 * waited, "ms", f"{1000 * used:.0f} ms of CPU")
-    yield Measurement(f"memory in play, {size}×{size}", megabytes, "MB")
 
 
 def _pachi_rate(pachi: Path, seconds: float) -> float:
