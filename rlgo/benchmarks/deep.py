@@ -26,7 +26,7 @@ from rlgo.search.deep import DeepSearch
 from rlgo.training.deep.jobs import Job, self_play
 from rlgo.training.deep.self_play import Effort
 
-_MOVES = b"genmove b\ngenmove w\n" * 5
+_MOVES = b"genmove b\ngenmove w\n" * 3
 _SIMULATIONS = 1000  # about what a tenth of a second gives
 
 

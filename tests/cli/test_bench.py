@@ -31,6 +31,13 @@ def test_it_reports_rates_as_ratios_to_pachi(tmp_path):
     assert all(name in output for name in ("two threads", "first GTP reply", "memory in play"))
 
 
+@pytest.mark.parametrize(
+    ("group", "yardstick"), [("deep", "of the network alone"), ("prediction", "Python")]
+)
+def test_each_other_group_reports_against_its_yardstick(group, yardstick):
+    assert re.search(rf"[1-9]\d*[%×].*{yardstick}", bench(group, "--seconds", 0.01))
+
+
 @pytest.mark.parametrize("words", ["--seconds nan", "--pachi missing", "deep --pachi missing"])
 def test_bad_options_are_refused(words):
     with pytest.raises(RlgoError):

@@ -1,11 +1,12 @@
+from typing import final
+
 import numpy as np
 from numpy.typing import NDArray
-from typing_extensions import disjoint_base
 
 from rlgo.board.board import Position
 from rlgo.memory.network import Evaluator
 
-@disjoint_base
+@final
 class Batch:
     def __new__(cls, size: int, capacity: int) -> Batch: ...
     @property

@@ -1,6 +1,7 @@
+from typing import final
+
 import numpy as np
 from numpy.typing import NDArray
-from typing_extensions import disjoint_base
 
 from rlgo.board.notation import Move
 from rlgo.search.tree.batch import Batch
@@ -9,7 +10,7 @@ from rlgo.search.tree.tree import Tree
 MOST_POSITIONS: int
 """That one call of `gather` adds to a batch."""
 
-@disjoint_base
+@final
 class GumbelSearch:
     """Call `begin`; then, while `gather` is true, evaluate the batch and `absorb` it."""
 

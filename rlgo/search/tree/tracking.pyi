@@ -1,11 +1,10 @@
 from collections.abc import Collection
-
-from typing_extensions import disjoint_base
+from typing import final
 
 from rlgo.board.board import Position
 from rlgo.memory.short_term import ShortTermMemory
 
-@disjoint_base
+@final
 class Tracker:
     """With no rectangles it corrects nothing, which leaves the long-term memory alone."""
 

@@ -1,8 +1,8 @@
 from collections.abc import Iterable
+from typing import final
 
 import numpy as np
 from numpy.typing import NDArray
-from typing_extensions import disjoint_base
 
 from rlgo.board.board import Position
 from rlgo.board.notation import Move
@@ -14,7 +14,7 @@ from rlgo.search.tree.nodes import Pool
 from rlgo.search.tree.settings import TreeSettings
 from rlgo.search.tree.tracking import Tracker
 
-@disjoint_base
+@final
 class Tree:
     def __new__(cls, cache: Cache, settings: TreeSettings, seed: int) -> Tree:
         """Trees may share a cache if they share an evaluator and a thread."""
