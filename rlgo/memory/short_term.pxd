@@ -1,7 +1,4 @@
 # The short-term memory: one weight for each located feature, with no sharing.
-#
-# Threads read and write the weights without locks. A lost update is one sample fewer, which costs
-# far less than a lock would (Recht et al. 2011, "Hogwild!").
 
 cdef class ShortTermMemory:
     cdef float* weights  # the data of `table`, at one address for the memory's whole life

@@ -1,6 +1,6 @@
 """The shapes player's search: tracking by simulated self-play (Koop 2008, sections 3.3 and 3.4)."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ from rlgo.support.errors import RlgoError
 Numbers = NDArray[np.float64]
 
 _CHUNK_POINTS = 3000  # a millisecond simulates games on about this many points
+_GAMES_BETWEEN_MERGES = 600  # on each thread; a merge takes about as long as 40
 _GAMES_FOR_OWNERSHIP = 400  # which is all that simulations are for when nothing is learned
 _GUESS_GAMES = 10  # a move's own results outweigh a guess at them after this many
 _PRIOR_TEMPERATURE = 0.1  # in logits
@@ -116,8 +117,31 @@ class ShapesSearch(Search):
         long_term = self._grid(_logistic(self._long_term_values))
         return Beliefs(long_term, self._grid(_logistic(self._values())) - long_term)
 
+    def run(self, simulations: int, stop: Callable[[], bool] = lambda: False) -> int:
+        """Each thread learns in a table of its own, and the tables are averaged now and then.
+
+        Every game writes to the same small shapes, so threads that shared one table would spend
+        all that they gain on passing its cache lines back and forth.
+        """
+        if self.threads == 1 or not self._tracks:
+            return super().run(simulations, stop)
+        first, *others = self._tables
+        done, wanted, ran = 0, 0, 0
+        while done < simulations and ran == wanted:
+            for table in others:
+                table[:] = first
+            wanted = min(simulations - done, self.threads * _GAMES_BETWEEN_MERGES)
+            ran = super().run(wanted, stop)
+            done += ran
+            for table in others:
+                first += table
+            first /= self.threads
+        return done
+
     def _simulate(self, thread: int, count: int) -> None:
-        self._players[thread].play(count, step_scale=1 if self._tracks else 0)
+        # A mean of several tables is less noisy than one, which leaves room for larger steps.
+        scale = min(2, self.threads**0.5)
+        self._players[thread].play(count, step_scale=scale if self._tracks else 0)
 
     def _build(self, size: int) -> None:
         self.check_size(size)
@@ -129,9 +153,13 @@ class ShapesSearch(Search):
             shapes = Shapes(size, self.settings.rectangles + memory.shapes.rectangles)
             self._long_term = memory.located(shapes)
         self._short_term = ShortTermMemory(len(self._long_term), self._long_term)
+        self._tables = [self._short_term.table]
+        for _ in range(1, self.threads):
+            self._tables.append(ShortTermMemory(len(self._long_term), self._long_term).table)
+        seeds = self._random.integers(2**63, size=self.threads).tolist()
         self._players = [
-            SelfPlay(shapes, self._short_term.table, self.settings.self_play, seed)
-            for seed in self._random.integers(2**63, size=self.threads).tolist()
+            SelfPlay(shapes, table, self.settings.self_play, seed)
+            for table, seed in zip(self._tables, seeds, strict=True)
         ]
         self._size, self._moves_played = size, None
         self.chunk = _CHUNK_POINTS // size**2

@@ -56,7 +56,7 @@ cdef struct Tally:  # of the games that opened with one move, for the side that 
 
 
 cdef class SelfPlay:
-    """One thread's games from one position. Any number may learn in the same table at once."""
+    """One thread's games from one position."""
 
     cdef Shapes shapes
     cdef object arrays  # keeps alive what the pointers below point into

@@ -134,3 +134,11 @@ def test_own_weights_play_on_their_own_board_only(tmp_path):
 def test_impossible_settings_are_refused(make):
     with pytest.raises(RlgoError):
         make()
+
+
+def test_a_new_game_clears_what_every_thread_learned():
+    search = searched(Game(5), 4000, threads=3)
+    assert np.nanmax(abs(search.beliefs().short_term)) > 0.05
+    search.forget()
+    searched(Game(5), 0, search=search).run(3, stop=lambda: True)
+    assert np.nanmax(abs(search.beliefs().short_term)) < 0.05
