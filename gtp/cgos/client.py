@@ -68,6 +68,7 @@ class _Visit:
     opened: float = field(default_factory=time.monotonic)
     analyzes: bool = False
     resume_by: float = math.inf  # set by the login
+    answered: bool = False  # whether anything has come since the login
     seated: bool = False  # whether a game has been sent
     puzzle: str | None = None  # the last line, if it answered the login strangely
 
@@ -160,7 +161,9 @@ class Client:
                 return line
             if trouble := self._trouble(link):
                 raise LinkLostError(trouble)
-            if not self._visit.seated and time.monotonic() > self._visit.resume_by:
+            # Silence proves nothing: the link may have stalled with the game still on.
+            visit = self._visit
+            if visit.answered and not visit.seated and time.monotonic() > visit.resume_by:
                 self._conclude("?", "It ended while the link was down.")
         return None
 
@@ -176,7 +179,7 @@ class Client:
 
     def _obey(self, link: Link, line: str) -> None:
         command, *words = line.split()
-        self._visit.puzzle = None
+        self._visit.puzzle, self._visit.answered = None, self._visit.resume_by < math.inf
         if line.startswith("Error:"):
             raise self._refusal(line)
         match command:

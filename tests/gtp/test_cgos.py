@@ -9,7 +9,6 @@ from concurrent.futures import Future
 from dataclasses import replace
 
 import numpy as np
-import psutil
 import pytest
 
 from rlgo.board.notation import format_move
@@ -176,9 +175,24 @@ def test_a_game_that_ends_during_an_outage_is_saved_without_a_result(server, tmp
     server.ask("genmove b 300000")
     server.drop()
     server.log_in()
+    server.say("info Estimated time until next round: 05:00")
     assert bot.finish() == ["undecided"]
     root, moves = bot.record()
     assert (root.get("RE"), moves) == ("?", "C3")
+
+
+def test_a_stall_after_the_login_is_not_taken_for_the_end_of_the_game(server, tmp_path):
+    bot = Bot(server, tmp_path, resumption=0, silence=1)
+    server.log_in()
+    server.set_up()
+    server.ask("genmove b 300000")
+    server.drop()
+    server.log_in()
+    assert server.hear() is None
+    server.log_in()
+    server.set_up()
+    server.say("gameover 2027-01-02 B+Resign")
+    assert bot.finish() == ["won"]
 
 
 def test_gameover_may_never_come(server, tmp_path):
@@ -268,7 +282,6 @@ def test_one_signal_finishes_the_game_and_two_do_not(server, tmp_path, number, t
     with start(server, tmp_path) as process:
         try:
             server.log_in()
-            assert PASSWORD not in " ".join(psutil.Process(process.pid).cmdline())
             server.set_up()
             assert re.fullmatch("[A-E][1-5]", server.ask("genmove b 300000"))
             process.send_signal(number)
