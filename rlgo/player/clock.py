@@ -54,7 +54,8 @@ class Clock:
 
     def __init__(self, control: TimeControl | None = None) -> None:
         self._lost, self._reports = 0.0, _PACE.lag_prior
-        self._expected: float | None = None
+        self._least_lag = 0.0
+        self._expected: tuple[float, int] | None = None  # what `set_left` should next be told
         self.reset(control or TimeControl())
 
     def reset(self, control: TimeControl) -> None:
@@ -68,14 +69,13 @@ class Clock:
     @property
     def lag(self) -> float:
         """How much more the controller charges for a move than the move took here."""
-        return max(0, self._lost / self._reports)
+        return max(self._least_lag, self._lost / self._reports)
 
     def set_left(self, seconds: float, count: int = 0) -> None:
         """Main time if `count` is 0; otherwise overtime, with that many stones or periods left."""
+        if self._expected:
+            self._learn_lag(self._expected[0] - seconds, self._expected[1], count)
         if count == 0:
-            if self._expected is not None and abs(self._expected - seconds) < _PACE.longest_lag:
-                self._lost += self._expected - seconds
-                self._reports += 1
             self.reset(self.control)
             self.main = max(0, seconds)
             if seconds < 0:  # overtime has been running for that long
@@ -85,20 +85,31 @@ class Clock:
             self.stones, self.periods = (0, count) if self.control.periods else (count, 0)
         self._expected = None
 
+    def _learn_lag(self, gap: float, expected_count: int, count: int) -> None:
+        if count and self.control.periods:
+            # A period starts afresh after each move, so lag shows only when one is lost.
+            if count < expected_count:
+                self._least_lag = min(self.lag + _PACE.margin, _PACE.longest_lag)
+        elif count == expected_count and abs(gap) < _PACE.longest_lag:
+            self._lost += gap
+            self._reports += 1
+
     def spend(self, seconds: float) -> None:
         """Charge one move."""
         control = self.control
         overtime = seconds - self.main
         self.main = min(max(0, -overtime) + control.increment, control.cap)
-        self._expected = self.main if overtime < 0 else None
+        self._expected = (self.main, 0) if overtime < 0 else None
         if overtime < 0:
             return
         if self.periods:
             if overtime > self.period:
                 self.periods = max(1, self.periods - 1)
             self.period = control.period
+            self._expected = self.period, self.periods
         elif self.stones > 1:
             self.period, self.stones = max(0, self.period - overtime), self.stones - 1
+            self._expected = self.period, self.stones
         else:
             self.period, self.stones = control.period, control.stones
 

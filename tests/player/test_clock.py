@@ -53,6 +53,27 @@ def test_lag_is_learned_from_times_that_are_rounded_down(lag):
     assert clock.lag == pytest.approx(lag, abs=0.03)
 
 
+def test_a_byoyomi_period_lost_to_lag_is_the_last_to_be_lost():
+    clock, periods = Clock(TimeControl(0, 10, periods=3)), 3
+    for move in range(20):
+        clock.set_left(10, periods)
+        thinking = clock.budget(empty_points(move)).target
+        clock.spend(thinking)
+        periods -= thinking + 2 > 10
+    assert periods == 2
+
+
+def test_lag_is_learned_in_canadian_overtime():
+    clock, left = Clock(TimeControl(0, 300, stones=50)), 300
+    for stones in range(50, 0, -1):
+        clock.set_left(left, stones)
+        thinking = clock.budget(empty_points(50 - stones)).target
+        clock.spend(thinking)
+        left -= thinking + 2
+    assert left > 0
+    assert clock.lag == pytest.approx(2, abs=0.2)
+
+
 def test_an_outage_is_not_taken_for_lag():
     clock = Clock(TimeControl(300))
     clock.spend(1)
