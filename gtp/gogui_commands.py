@@ -7,6 +7,7 @@ import numpy as np
 from rlgo.board.notation import format_move
 from rlgo.gtp.framing import Handler
 from rlgo.gtp.session import Session
+from rlgo.player.effort import Watcher
 from rlgo.player.life import points_of
 from rlgo.search.base import Grid
 
@@ -23,6 +24,7 @@ string/Last move/gomill-explain_last_move"""
 class GoguiCommands:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._watcher = Watcher(session.inbox.is_interrupted)
 
     def handlers(self) -> dict[str, Handler]:
         return {
@@ -34,11 +36,11 @@ class GoguiCommands:
         }
 
     def long_term(self) -> str:
-        values = self._session.player.beliefs(self._session.game).long_term
+        values = self._session.player.beliefs(self._session.game, watcher=self._watcher).long_term
         return self._paint(values, np.mean, "{:.0f}", "win rate by the long-term memory, in %")
 
     def short_term(self) -> str:
-        values = self._session.player.beliefs(self._session.game).short_term
+        values = self._session.player.beliefs(self._session.game, watcher=self._watcher).short_term
         return self._paint(values, lambda _: 0, "{:+.0f}", "win rate added by tracking, in %")
 
     def ownership(self) -> str:
@@ -46,7 +48,7 @@ class GoguiCommands:
         return "".join("\n" + " ".join(f"{x:5.2f}" for x in row) for row in rows)
 
     def variation(self) -> str:
-        best = self._session.player.analyze(self._session.game).candidates[0]
+        best = self._session.player.analyze(self._session.game, watcher=self._watcher).candidates[0]
         return " ".join(map(format_move, best.variation))
 
     def _paint(self, values: Grid, neutral: Callable[[Grid], float], label: str, title: str) -> str:

@@ -106,16 +106,20 @@ class Player:
             clock.spend(effort.elapsed)
         return Decision(move, resigns and not cleanup, choice.analysis)
 
-    def analyze(self, game: Game, colour: Colour | None = None) -> Analysis:
+    def analyze(
+        self, game: Game, colour: Colour | None = None, watcher: Watcher = _UNWATCHED
+    ) -> Analysis:
         """Search for as long as a move would take."""
-        effort, allowance = self._begin(game, _UNWATCHED), self._allowance(game, None)
+        effort, allowance = self._begin(game, watcher), self._allowance(game, None)
         self._look(effort, game, colour or game.to_move)
         effort.run(allowance.simulations, allowance.time.target)
         return effort.analysis()
 
-    def beliefs(self, game: Game, colour: Colour | None = None) -> Beliefs:
+    def beliefs(
+        self, game: Game, colour: Colour | None = None, watcher: Watcher = _UNWATCHED
+    ) -> Beliefs:
         """What each memory makes of each move, after such a search."""
-        self.analyze(game, colour)
+        self.analyze(game, colour, watcher)
         return self.search.beliefs()
 
     def study(

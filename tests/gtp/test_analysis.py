@@ -63,6 +63,12 @@ def test_goguis_interrupt_ends_a_move(connect, search):
     assert gtp.ask("genmove b\n# interrupt") == "= A1"
 
 
+@pytest.mark.parametrize("command", ["rlgo-long_term", "rlgo-short_term", "rlgo-variation"])
+def test_goguis_interrupt_ends_a_picture(connect, search, command):
+    gtp = connect(search.player(simulations=10**15))
+    assert gtp.ask(f"{command}\n# interrupt").startswith("= ")
+
+
 def test_a_search_with_no_more_to_learn_goes_on_reporting(gtp, search):
     search.enough = 5
     gtp.write("lz-analyze 1")
