@@ -24,6 +24,13 @@ _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UT
 _CHARSET = re.compile(rb"[;\]]\s*C[a-z]*A[a-z]*\s*\[\s*([\w.:-]+)\s*\]")
 # As on the web, these names stand for the extended sets that the programs using them write.
 _EXTENDED = {"gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
+# Names that are in use, and that Python does not know.
+_ALIASES = {
+    "windows-31j": "cp932",
+    "x-sjis": "cp932",
+    "windows-949": "cp949",
+    "windows-874": "cp874",
+}
 _SETUP = {"AB": BLACK, "AW": WHITE, "AE": 0}
 _RULE_NAMES = {"aga": "AGA", "new-zealand": "NZ", "cgos": "CGOS"}  # the rest are capitalised
 
@@ -181,7 +188,7 @@ def _parse_tree(content: bytes) -> sgf_grammar.Coarse_game_tree:
 
 def _parse_as(content: bytes, charset: str) -> sgf_grammar.Coarse_game_tree:
     try:
-        codec = codecs.lookup(charset).name
+        codec = codecs.lookup(_ALIASES.get(charset.lower(), charset)).name
         if codec == "punycode":  # no character set, and it takes quadratic time
             raise LookupError
         recoded = content.decode(_EXTENDED.get(codec, codec), "replace").encode()
@@ -197,7 +204,8 @@ def _parse_as(content: bytes, charset: str) -> sgf_grammar.Coarse_game_tree:
         moves = sum(token in (("I", b"B"), ("I", b"W")) for token in main_line)
         rest = recoded[end : end + 20].strip().decode(errors="replace")
         cause = f"cannot read {rest!a}" if rest and "end of SGF" in str(error) else error
-        raise RlgoError(f"damaged near move {max(moves, 1)}: {cause}") from None
+        place = "in a variation" if ("D", b")") in tokens[:-1] else f"near move {max(moves, 1)}"
+        raise RlgoError(f"damaged {place}: {cause}") from None
 
 
 def _quote(name: str, value: bytes) -> str:
@@ -223,7 +231,7 @@ def _komi(nodes: list[sgf.Node], default: float) -> float:
     if not value:
         return default
     try:
-        komi = float(value.replace(b",", b"."))
+        komi = float(re.sub(rb"(?i)\s*(points?|pts?|moku)$", b"", value).replace(b",", b"."))
     except ValueError:
         raise RlgoError(f"{_quote('KM', value)} is not a komi") from None
     if any(name.startswith(b"foxwq") for name in nodes[0].get_raw_property_map().get("AP", [])):
@@ -269,8 +277,7 @@ def _set_up(game: Game, node: sgf.Node, next_mover: Colour | None) -> None:
     if clash := black & white:
         raise RlgoError(f"{_quote('AB', _format_point(min(clash), game.size))} is also in AW")
     to_move = next_mover
-    if not to_move and node.has_property("PL"):
-        value = node.get_raw("PL").strip().decode()
+    if not to_move and (value := _fact([node], "PL").decode()):
         to_move = parse_colour({"1": "b", "2": "w"}.get(value, value))  # numbers, before FF[3]
     if not to_move and game.declared_handicap and black and not white and not game.turns:
         to_move = WHITE

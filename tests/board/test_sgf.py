@@ -229,3 +229,17 @@ def test_a_copy_keeps_the_bytes_of_text_in_no_declared_set(comment):
 def test_a_copy_of_text_in_a_declared_set_is_utf_8():
     copy = parse_record("(;CA[GBK]SZ[9]C[好手])".encode("gbk")).to_bytes()
     assert copy.strip() == "(;C[好手]CA[UTF-8]SZ[9])".encode()
+
+
+@pytest.mark.parametrize(
+    "root",
+    [b"CA[Windows-31J]PB[\x95\x5c]KM[6.5]", b"CA[windows-949]KM[6.5 points]", b"KM[6.5]PL[]"],
+)
+def test_loosely_written_properties_are_read(root):
+    game = replay(parse_record(b"(;SZ[9]AB[aa]%s)" % root))
+    assert (game.komi, game.position.at((8, 0))) == (6.5, BLACK)
+
+
+def test_damage_in_a_side_line_is_not_blamed_on_the_main_line():
+    with pytest.raises(RlgoError, match="damaged in a variation"):
+        parse_record(b"(;SZ[9];B[ee](;W[cc];B[dd])(;W[gg];B[hh];W[ii] ? ))")
