@@ -50,8 +50,8 @@ class TDNetwork:
 
     @property
     def weights(self) -> Floats:
-        """W, indexed by (block, question, feature)."""
-        return self._weights
+        """A copy of W, indexed by (block, question, feature)."""
+        return self._weights.copy()
 
     @weights.setter
     def weights(self, values: ArrayLike) -> None:

@@ -90,7 +90,7 @@ cdef class Stepper:
         tables = network.tables
         self.accepts, self.starts, self.wanted = tables.accepts, tables.starts, tables.wanted
         self.ends, self.targets = tables.ends, tables.targets
-        self.block_after, self.weights = network.block_after, network.weights
+        self.block_after, self.weights = network.block_after, network._weights
         self.step_size, self.trace_decay = network.step_size, network.trace_decay
         self.logistic, self.chained = network.logistic, network.chained
         self.answers, self.is_open = activity.answers, activity.is_open

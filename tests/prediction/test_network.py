@@ -161,3 +161,12 @@ def small(**settings):
 def test_bad_input_is_refused(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+def test_saved_weights_do_not_go_on_learning():
+    world = BitToBit()
+    network = TDNetwork(world.questions(3), world.alphabet)
+    saved = network.weights
+    network.learn(world.sample(500, seed=0))
+    assert network.weights.any()
+    assert not saved.any()
