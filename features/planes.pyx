@@ -91,13 +91,11 @@ cdef inline uint32_t describe_vacancy(
     const Board* board, int point, const Chain* chains
 ) noexcept nogil:
     cdef int direction, near, room = 0, colour = board.to_move
-    cdef bint touches = False, rescues = False
+    cdef bint touches = False
     for direction in range(4):
         near = neighbour(point, direction)
         room += board.colour[near] == EMPTY
-        if is_stone(board.colour[near]):
-            touches = True
-            rescues |= board.colour[near] == colour and chains[board.link[near].head].count == 1
+        touches |= is_stone(board.colour[near])
     cdef int left = liberties_left(board, point, colour, chains) if touches else room
     cdef uint32_t facts = bit(<int>LEAVES_LIBERTIES_1 + left - 1, 0 < left < MANY)
     if room < 2:
@@ -105,9 +103,7 @@ cdef inline uint32_t describe_vacancy(
     if room == 0:
         facts |= bit(OWN_EYE, is_eye(board, point, colour))
         facts |= bit(THEIR_EYE, is_eye(board, point, opponent(colour)))
-    return facts | bit(
-        CANDIDATE, left > 0 and point != board.ko and (rescues or not has(facts, OWN_EYE))
-    )
+    return facts | bit(CANDIDATE, left > 0 and point != board.ko and not has(facts, OWN_EYE))
 
 
 cdef int liberties_left(

@@ -52,9 +52,7 @@ def slow_planes(game, point):
         "THEY_CAPTURE": in_atari(colour),
         "OWN_EYE": eye,
         "THEIR_EYE": position.is_eye(colour.opponent, point),
-        "CANDIDATE": not position.is_suicide(colour, point)
-        and point != position.ko
-        and (not eye or in_atari(colour)),
+        "CANDIDATE": not position.is_suicide(colour, point) and point != position.ko and not eye,
     }
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from rlgo.board.notation import BLACK, WHITE
+from rlgo.memory.network import SHIPPED, load_network
 from rlgo.search.deep import DeepSearch
 from tests.diagrams import game_from, marked
 
@@ -54,7 +55,14 @@ KO = """
 
 
 def analysed(game):
-    search = DeepSearch(seed=1)
+    network = load_network(SHIPPED)
+
+    def without_policy(planes, komi):
+        """The policy knows most of the answers, and would leave the search nothing to find."""
+        policy, value, owners = network(planes, komi)
+        return 0 * policy, value, owners
+
+    search = DeepSearch(evaluator=without_policy, seed=1)
     search.set_position(game, game.to_move, game.legal_moves(game.to_move))
     search.run(2500)
     return search.analysis()
