@@ -24,10 +24,12 @@ TINY = Recipe(
 )
 
 
+def history_in(folder):
+    return load_arrays(folder / "checkpoint.npz", KIND, VERSION)[1]["history"]
+
+
 def games_in(folder):
-    if not (folder / "checkpoint.npz").exists():
-        return 0
-    return load_arrays(folder / "checkpoint.npz", KIND, VERSION)[1]["history"]["totals"]["games"]
+    return history_in(folder)["totals"]["games"] if (folder / "checkpoint.npz").exists() else 0
 
 
 def test_a_tiny_run_improves_against_its_own_start(tmp_path):
@@ -46,6 +48,12 @@ def test_a_tiny_run_improves_against_its_own_start(tmp_path):
     assert trained.read_bytes() == before
     with pytest.raises(RlgoError, match="was started with size 5, not 7"):
         train_deep(out, 1, size=7, start=start)
+    with pytest.raises(RlgoError, match="was started with from"):
+        train_deep(out, 1, size=5, start=tmp_path / "elsewhere" / start.name)
+    (out / "checkpoint.npz").unlink()
+    with pytest.raises(RlgoError, match="weights but no checkpoint"):
+        train_deep(out, 1, size=5, start=start)
+    assert trained.read_bytes() == before
 
 
 def test_the_same_command_resumes_after_kill_9(tmp_path):
@@ -56,7 +64,7 @@ def test_the_same_command_resumes_after_kill_9(tmp_path):
         "run.Recipe = lambda R=run.Recipe: R(schedule=run.Schedule(generation_seconds=0));"
         "rlgo.cli.app.main()"
     )
-    games = 0
+    games, replays = 0, []
     for _ in range(2):
         with subprocess.Popen([sys.executable, "-c", script, *arguments]) as trainer:
             try:
@@ -65,8 +73,9 @@ def test_the_same_command_resumes_after_kill_9(tmp_path):
             finally:
                 trainer.kill()
         games = games_in(tmp_path)
+        replays.append((tmp_path / "replay" / "00000001.npz").read_bytes())
         wait_until(lambda left=children: all(is_gone(child.pid) for child in left))
-    assert games >= 4 * 64
+    assert replays[0] == replays[1]  # a run that began again would have played other games
     assert load_network(tmp_path / "weights.onnx").header["training"][0]["games"] > 1000
 
 

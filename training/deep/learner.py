@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from rlgo.features.planes import Plane
+from rlgo.support.errors import RlgoError
 from rlgo.support.files import Arrays
 from rlgo.training.deep.examples import Minibatch
 from rlgo.training.deep.network import Network, best_device
@@ -52,9 +53,10 @@ class Learner:
         }
         self._warmth = 0
         # bfloat16 is three times as fast where the processor has it, and far slower elsewhere.
-        self._halved = self.device.type == "cuda" or bool(
-            torch.cpu.get_capabilities().get("avx512_bf16")
-        )
+        if self.device.type == "cuda":
+            self._halved = torch.cuda.is_bf16_supported(including_emulation=False)
+        else:
+            self._halved = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
     def learn(self, batch: Minibatch, step: int) -> NDArray[np.float32]:
         """Take the `step`-th step since the weights were random, and return its LOSSES."""
@@ -62,7 +64,8 @@ class Learner:
         losses = self._losses(batch)
         self._network.zero_grad()
         (losses @ losses.new_tensor(descent.loss_weights)).backward()  # type: ignore[no-untyped-call]
-        torch.nn.utils.clip_grad_norm_(self._network.parameters(), 5.0)
+        if not torch.nn.utils.clip_grad_norm_(self._network.parameters(), 5.0).isfinite():
+            raise RlgoError("training has diverged: lower the learning rates")
         for matrix, kernel in zip(self._matrices, self._kernels, strict=True):
             assert kernel.grad is not None
             matrix.grad = _as_matrix(kernel.grad)

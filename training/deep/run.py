@@ -1,6 +1,7 @@
 """A training run: hands out self-play, learns from what comes back, and publishes generations."""
 
 import dataclasses
+import os
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -22,7 +23,7 @@ from rlgo.training.deep.export import export, restore
 from rlgo.training.deep.history import History
 from rlgo.training.deep.jobs import Contest, Job, Lesson, run_job
 from rlgo.training.deep.learner import Descent, Learner
-from rlgo.training.deep.network import Architecture, Network
+from rlgo.training.deep.network import Architecture, Network, best_device
 from rlgo.training.deep.replay import Replay
 from rlgo.training.deep.self_play import Effort
 from rlgo.training.deep.starts import SIZE_SHARES
@@ -51,6 +52,10 @@ class Schedule:
     job_games: int = 32
     """On 9×9; larger boards get fewer. They fill a CPU's batches and take a few seconds."""
     gpu_job_games: int = 512
+    """Reached gradually, so that the first generations are not kept waiting."""
+    gpu_workers: int = 6
+    """At most, by default. Each holds about half a gigabyte of the GPU's memory."""
+    curve_seconds: float = 300
     contest_games: int = 100
     contest_gap: int = 800
     """Self-play games between ratings, at least. It grows to a fifth of the games so far."""
@@ -84,11 +89,21 @@ def train_deep(
         raise RlgoError("hours must be a positive number")
     shares = SIZE_SHARES if size is None else {check_size(size): 1.0}
     out, start = Path(out), Path(start) if start else None
-    if start and not (out / "checkpoint.npz").exists():
-        load_network(start)  # refused now, before the folder is tied to it
-    with claim_folder(out, KIND, {"size": size, "from": start and start.name}):
+    if not (out / "checkpoint.npz").exists():
+        if (out / "weights.onnx").exists():
+            raise RlgoError(
+                f"{out} has weights but no checkpoint: go on --from them in another folder"
+            )
+        if start:
+            load_network(start)  # refused now, before the folder is tied to it
+    recipe = recipe or Recipe()
+    # A cluster's workers need have neither a GPU nor PyTorch.
+    plays_on_gpu = best_device().type == "cuda" and not cluster
+    if plays_on_gpu:
+        workers = workers or min(core_count(), recipe.schedule.gpu_workers)
+    with claim_folder(out, KIND, {"size": size, "from": start and os.path.relpath(start, out)}):
         torch.set_num_threads(max(1, core_count() // 2))
-        run = _Run(out, shares, start, recipe or Recipe(), np.random.default_rng(seed))
+        run = _Run(out, shares, start, recipe, np.random.default_rng(seed))
         total = round(hours * 3600)
 
         def is_done() -> bool:
@@ -101,14 +116,14 @@ def train_deep(
                 progress_bar("seconds", total, min(total, int(run.history.seconds))) as bar,
             ):
                 try:
-                    for result in pool.run(run_job, run.jobs()):
+                    for result in pool.run(run_job, run.jobs(plays_on_gpu)):
                         run.take(result)
                         bar.update(min(total, int(run.history.seconds)), run.status())
                         if is_done():
                             break
                 finally:
                     run.publish()
-        run.history.write_curves(out)
+                    run.history.write_curves(out)
     return out / "weights.onnx"
 
 
@@ -135,8 +150,8 @@ class _Run:
         self._challenger_games = 0
         self._losses: list[np.ndarray] = []
         self._unpublished = 0
-        self._clock = self._published = time.monotonic()
-        write_atomically(folder / "weights.onnx", self._model)
+        self._clock = self._drawn = time.monotonic()
+        self._save()
 
     def _begin(self, start: Path | None) -> None:
         self.history = History()
@@ -158,15 +173,9 @@ class _Run:
         self._learner.load_state(arrays)
         self._model, self._rival = arrays["model"].tobytes(), arrays["rival"].tobytes()
 
-    def jobs(self) -> Iterator[Job]:
+    def jobs(self, on_gpu: bool) -> Iterator[Job]:
         """Each is made only when a worker is free, and so has the newest generation."""
-        schedule, on_gpu = self._schedule, self._learner.device.type == "cuda"
-        sizes = np.array(list(self._shares))
-        # A game's cost is its length times the cost of an evaluation: the area squared.
-        costs = (sizes / 9) ** 4
-        usual = schedule.gpu_job_games if on_gpu else schedule.job_games
-        counts = np.clip(np.round(usual / costs), usual // 10 + 1, 2 * usual).astype(int)
-        odds = np.array(list(self._shares.values())) / np.maximum(counts * costs, usual / 4)
+        schedule = self._schedule
         while True:
             games, seed = self.history.totals.games, int(self._rng.integers(2**63))
             since_rating = games - self.history.ratings[-1][0]
@@ -175,12 +184,23 @@ class _Run:
                 size = max(self._shares, key=self._shares.__getitem__)
                 count, rival = schedule.contest_games, self._rival
             else:
-                choice = self._rng.choice(len(sizes), p=odds / odds.sum())
-                size, count, rival = int(sizes[choice]), int(counts[choice]), None
+                (size, count), rival = self._draw_size_and_games(on_gpu), None
             effort = self._recipe.effort
             if self.history.lifetime().examples < schedule.early_examples:
                 effort = dataclasses.replace(effort, simulations=effort.simulations // 2)
             yield Job(self._model, size, count, effort, seed, on_gpu, rival)
+
+    def _draw_size_and_games(self, on_gpu: bool) -> tuple[int, int]:
+        usual = self._schedule.job_games
+        if on_gpu:
+            usual = min(usual + self.history.lifetime().games // 100, self._schedule.gpu_job_games)
+        sizes = np.array(list(self._shares))
+        # A game's cost is its length times the cost of an evaluation: the area squared.
+        costs = (sizes / 9) ** 4
+        counts = np.clip(np.round(usual / costs), usual // 10 + 1, 2 * usual)
+        odds = np.array(list(self._shares.values())) / np.maximum(counts * costs, usual / 4)
+        choice = self._rng.choice(len(sizes), p=odds / odds.sum())
+        return int(sizes[choice]), int(counts[choice])
 
     def take(self, result: Lesson | Contest) -> None:
         if isinstance(result, Contest):
@@ -194,6 +214,9 @@ class _Run:
             self._unpublished >= self._generation_length()
         ):
             self.publish()
+        if isinstance(result, Contest) or now - self._drawn > self._schedule.curve_seconds:
+            self.history.write_curves(self._folder)
+            self._drawn = now
 
     def _generation_length(self) -> float:
         share = self._schedule.generation_share * self.history.lifetime().examples
@@ -223,7 +246,6 @@ class _Run:
         ratings = self.history.ratings
         ratings.append([self._challenger_games, round(ratings[-1][1] + gain)])
         self._rival, self._challenger = self._challenger, None
-        self.history.write_curves(self._folder)
 
     def publish(self) -> None:
         """Start a new generation. Whichever write a crash stops at, the run can resume."""
@@ -235,18 +257,22 @@ class _Run:
             samples = [(batch.planes, batch.komi) for batch in drawn]
             self._model = export(self._learner.average, samples, self._recipes())
         self._replay.store(history.generation)
+        self._save()
+        window = schedule.least_window + schedule.window_share * history.lifetime().examples
+        self._replay.trim(min(int(window), schedule.most_window))
+        self._losses, self._unpublished = [], 0
+
+    def _save(self) -> None:
         models = {"model": self._model, "rival": self._rival}
         arrays = {name: np.frombuffer(model, np.uint8) for name, model in models.items()}
         facts = {
-            "history": dataclasses.asdict(history),
+            "history": dataclasses.asdict(self.history),
             "architecture": dataclasses.asdict(self._learner.average.architecture),
         }
         path = self._folder / "checkpoint.npz"
         save_arrays(path, KIND, VERSION, {**self._learner.state(), **arrays}, facts)
         write_atomically(self._folder / "weights.onnx", self._model)
-        window = schedule.least_window + schedule.window_share * history.lifetime().examples
-        self._replay.trim(min(int(window), schedule.most_window))
-        self._losses, self._unpublished, self._published = [], 0, time.monotonic()
+        self._published = time.monotonic()
 
     def _recipes(self) -> list[dict[str, object]]:
         """How the weights were trained, run by run."""
