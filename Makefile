@@ -15,7 +15,7 @@ test: build .venv/.dev
 	$(BIN)/python -m pytest
 
 build: .venv/.installed  ## recompiles only what changed
-	$(BIN)/python setup.py --quiet build_ext --inplace --parallel 2
+	$(BIN)/python setup.py --quiet build_ext --inplace
 
 lint: build .venv/.dev
 	$(BIN)/ruff check .
@@ -35,10 +35,10 @@ clean:
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet 'setuptools>=77' 'cython>=3.1'
-	$(BIN)/python setup.py --quiet build_ext --inplace --parallel 2
 	$(BIN)/pip install --quiet --no-build-isolation --editable .
 	touch $@
 
+# By name, pip adds the extra to what is installed. By path, it would compile everything again.
 .venv/.dev: .venv/.installed
-	$(BIN)/pip install --quiet --no-build-isolation --editable '.[dev]'
+	$(BIN)/pip install --quiet 'rlgo[dev]'
 	touch $@

@@ -29,4 +29,7 @@ directives = {
     "autotestdict": False,
 }
 core = Extension("*", ["rlgo/**/*.pyx"], include_dirs=["."], extra_compile_args=flags)
-setup(ext_modules=cythonize([core], build_dir="build/c", compiler_directives=directives))
+setup(
+    ext_modules=cythonize([core], build_dir="build/c", compiler_directives=directives),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)
