@@ -1,5 +1,6 @@
 """`rlgo train deep`."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +18,14 @@ def command(
     size: Annotated[
         int | None, Option(help="Play on this board only.", show_default="a mix")
     ] = None,
+    network: Annotated[
+        str | None,
+        Option(
+            metavar="BLOCKSxCHANNELS",
+            help="The network's size. A trained one grows to it, and forgets nothing.",
+            show_default="4x32, or as it is",
+        ),
+    ] = None,
     workers: Annotated[
         int | None, Option(min=1, help="Self-play processes.", show_default="one a core")
     ] = None,
@@ -27,11 +36,25 @@ def command(
 ) -> None:
     """Train the deep player's network, and write OUT/weights.onnx."""
     try:
-        from rlgo.training.deep.run import train_deep
+        from rlgo.training.deep.network import Architecture
+        from rlgo.training.deep.run import Recipe, train_deep
     except ModuleNotFoundError as error:
         raise RlgoError(
             f"training needs {error.name}: pip install '.[train]' in rlgo's folder"
         ) from None
-    print(
-        train_deep(out, hours, size=size, start=start, workers=workers, cluster=cluster, seed=seed)
+    recipe = Recipe()
+    if network:
+        if not (numbers := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", network)):
+            raise RlgoError("--network takes blocks and channels, as in 6x48")
+        recipe = Recipe(Architecture(int(numbers[1]), int(numbers[2])))
+    weights = train_deep(
+        out,
+        hours,
+        size=size,
+        start=start,
+        workers=workers,
+        cluster=cluster,
+        seed=seed,
+        recipe=recipe,
     )
+    print(weights)

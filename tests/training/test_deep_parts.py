@@ -14,9 +14,10 @@ from rlgo.memory.network import HEADER_KEY, SHIPPED, OnnxNetwork, load_network
 from rlgo.support.errors import RlgoError
 from rlgo.training.deep.examples import TRACE_DECAY, example_type, examples_from, minibatch
 from rlgo.training.deep.export import export, restore
+from rlgo.training.deep.growth import grown
 from rlgo.training.deep.jobs import Job, self_play
 from rlgo.training.deep.learner import Descent, Learner
-from rlgo.training.deep.network import torch_evaluator
+from rlgo.training.deep.network import Architecture, Network, torch_evaluator
 from rlgo.training.deep.replay import Replay
 from rlgo.training.deep.self_play import Decision, Effort
 from rlgo.training.deep.starts import Variety, starting_games
@@ -43,6 +44,27 @@ def test_the_exported_network_agrees_with_pytorch(shipped, size):
     found = OnnxNetwork(export(network, [], []))(batch.planes, batch.komi)
     for ours, theirs in zip(found, expected, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-3)
+
+
+@pytest.mark.parametrize("more", [(0, 8), (3, 0), (1, 16)])
+def test_a_grown_network_answers_as_before_and_learns_in_its_new_parts(shipped, more):
+    small, batch = restore(shipped), played(shipped, 5)
+    old = small.architecture
+    large = grown(small, Architecture(old.blocks + more[0], old.channels + more[1]))
+    answers = (torch_evaluator(net, CPU)(batch.planes, batch.komi) for net in (small, large))
+    for before, after in zip(*answers, strict=True):
+        np.testing.assert_allclose(after, before, atol=1e-3)
+
+    learner = Learner(large, Descent())
+    for step in range(3):
+        learner.learn(batch, step)
+    assert large.blocks[-1].second.weight[-1].any()
+    assert large.point_weight[-1].any()
+
+
+def test_a_network_cannot_shrink():
+    with pytest.raises(RlgoError, match="a 2x16 network cannot shrink to 3x8"):
+        grown(Network(Architecture(2, 16)), Architecture(3, 8))
 
 
 @pytest.mark.parametrize("size", [9, 19])

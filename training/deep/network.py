@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from rlgo.features.planes import PLANE_COUNT
 from rlgo.memory.network import Evaluator, Komis, Outputs, Planes
+from rlgo.support.errors import RlgoError
 
 _CONDITIONS = 3
 _SUMMARY = 48
@@ -17,6 +18,13 @@ _SUMMARY = 48
 class Architecture:
     blocks: int = 4
     channels: int = 32
+
+    def __post_init__(self) -> None:
+        if not (1 <= self.blocks <= 40 and 8 <= self.channels <= 384):
+            raise RlgoError("a network has 1 to 40 blocks of 8 to 384 channels")
+
+    def __str__(self) -> str:
+        return f"{self.blocks}x{self.channels}"
 
 
 class Block(nn.Module):

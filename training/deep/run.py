@@ -20,6 +20,7 @@ from rlgo.support.progress import progress_bar
 from rlgo.support.runs import claim_folder
 from rlgo.training.deep.examples import minibatch
 from rlgo.training.deep.export import export, restore
+from rlgo.training.deep.growth import grown
 from rlgo.training.deep.history import History
 from rlgo.training.deep.jobs import Contest, Job, Lesson, run_job
 from rlgo.training.deep.learner import Descent, Learner
@@ -36,7 +37,7 @@ class Schedule:
     """Amounts are in examples. A share is of all examples since the weights were random."""
 
     batch: int = 256
-    reuse: float = 3
+    reuse: float = 4
     """How often each example is learned from. More would memorise the games' results."""
     least_window: int = 15_000
     window_share: float = 0.3
@@ -63,7 +64,8 @@ class Schedule:
 
 @dataclass(frozen=True)
 class Recipe:
-    architecture: Architecture = field(default_factory=Architecture)
+    architecture: Architecture | None = None
+    """What the network grows to. By default it stays as it is."""
     effort: Effort = field(default_factory=Effort)
     descent: Descent = field(default_factory=Descent)
     schedule: Schedule = field(default_factory=Schedule)
@@ -88,15 +90,16 @@ def train_deep(
     if not 0 < hours < 1e6:
         raise RlgoError("hours must be a positive number")
     shares = SIZE_SHARES if size is None else {check_size(size): 1.0}
-    out, start = Path(out), Path(start) if start else None
+    out, start, recipe = Path(out), Path(start) if start else None, recipe or Recipe()
     if not (out / "checkpoint.npz").exists():
         if (out / "weights.onnx").exists():
             raise RlgoError(
                 f"{out} has weights but no checkpoint: go on --from them in another folder"
             )
         if start:
-            load_network(start)  # refused now, before the folder is tied to it
-    recipe = recipe or Recipe()
+            # Refused now, before the folder is tied to it.
+            network = restore(load_network(start))
+            grown(network, recipe.architecture or network.architecture)
     # A cluster's workers need have neither a GPU nor PyTorch.
     plays_on_gpu = best_device().type == "cuda" and not cluster
     if plays_on_gpu:
@@ -143,6 +146,9 @@ class _Run:
             self._resume()
         else:
             self._begin(start)
+        if recipe.architecture and recipe.architecture != self._learner.average.architecture:
+            network = grown(self._learner.average, recipe.architecture)
+            self._learner = Learner(network, recipe.descent)
         # A resumed run must not repeat the games that its seed began with.
         self._rng = np.random.default_rng([int(rng.integers(2**63)), self.history.generation])
         self._replay = Replay(folder / "replay", self.history.generation)
@@ -160,7 +166,7 @@ class _Run:
             self.history.earlier_runs = exported.header["training"]
             network, self._model = restore(exported), exported.model
         else:
-            network = Network(self._recipe.architecture)
+            network = Network(self._recipe.architecture or Architecture())
             self._model = export(network, [], [])
         self._learner = Learner(network, self._recipe.descent)
         self._rival = self._model
