@@ -24,6 +24,7 @@ _SELF_PLAY = SelfPlaySettings(
     exploration=0.05,
     greedy_moves=None,
     guidance=0.3,
+    refresh_games=1,
     margin_share=0.3,
 )
 

@@ -19,8 +19,8 @@ from rlgo.search.shapes_settings import DEFAULTS, SelfPlaySettings
 from rlgo.support.errors import RlgoError
 from rlgo.training.shapes import Trainer
 
-_GREEDY = replace(DEFAULTS.self_play, greedy_moves=None, guidance=0, exploration=0.1)
-_PLAYOUTS = replace(DEFAULTS.self_play, greedy_moves=0, step_size=0)
+_GREEDY = replace(DEFAULTS.self_play, greedy_moves=None, guidance=0, exploration=0.1, probing=0)
+_PLAYOUTS = replace(DEFAULTS.self_play, greedy_moves=0, step_size=0, least_empty=1)
 _OPTIONS = ["--player", "shapes"]
 _PACHI_PLAYOUTS = 5000  # the fewest that it accepts, and about half a second's worth
 

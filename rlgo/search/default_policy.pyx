@@ -1,5 +1,6 @@
 """Captures, escapes, local replies, and otherwise a random move that is no self-atari."""
 
+from libc.math cimport sqrtf
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy
 
@@ -140,8 +141,13 @@ cdef inline void offer_two_liberty_moves(Choices* choices, const Board* board) n
 cdef inline bint has_two_liberties(const Board* board, int stone, int* found) noexcept nogil:
     """Like board_liberties, with few branches, for a chain that touches three at the most."""
     cdef int direction, near, count = 0
-    cdef int unseen = board.link[board.link[stone].head].liberties & 0xFFF
+    cdef uint64_t sums = board.link[board.link[stone].head].liberties
+    cdef int unseen = sums & 0xFFF, total = (sums >> 12) & 0xFFFFF, apart
     cdef bint empty, fresh
+    if unseen == 2:  # two points follow from their sum and the sum of their squares
+        apart = <int>sqrtf(2 * <int>(sums >> 32) - total * total)
+        found[0], found[1] = (total - apart) >> 1, (total + apart) >> 1
+        return apart != 0
     found[0] = found[1] = PASS
     while unseen:
         for direction in range(4):

@@ -79,18 +79,21 @@ class ShapesSearch(Search):
         self._long_term_values = self._players[0].values(self._long_term)
 
     def analysis(self) -> Analysis:
-        games, wins, leads, gains = np.sum([p.results() for p in self._players], axis=0)
+        games, wins, leads, gains, replies = np.sum([p.results() for p in self._players], axis=0)
+        # Games that open at random say what that move is worth, but not how the position stands.
+        earnest, won = (sum(p.earnest[key] for p in self._players) for key in ("games", "wins"))
         total, values = int(games.sum()), self._values()
-        worths = gains / total if total and self.settings.averages else values
-        if total:
-            ownership = np.sum([p.ownership() for p in self._players], axis=0) / total
+        worths = gains / earnest if earnest and self.settings.averages else values
+        worths = worths - self.settings.reply_share * replies / max(1, total)
+        if earnest:
+            ownership = np.sum([p.ownership() for p in self._players], axis=0) / earnest
         else:
             ownership = self._position.area()
         lead = self._colour.sign * (float(np.sum(ownership)) - self._komi)
 
         # Values rank moves well, but results are the better calibrated chance of winning. So each
         # move's results are pooled with a guess: the overall result, less what the move gives up.
-        overall = (wins.sum() + _logistic(values).max()) / (total + 1)
+        overall = (won + _logistic(values).max()) / (earnest + 1)
         odds = overall * np.exp(worths - worths.max())
         pooled = games + _GUESS_GAMES
         win_rates = (wins + _GUESS_GAMES * odds / (odds + 1 - overall)) / pooled

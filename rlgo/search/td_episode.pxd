@@ -37,6 +37,7 @@ cdef struct Episode:
     const Layout* layout
     Weights weights
     int steps  # moves so far
+    int recorded  # the first so many of them have their changes, and are learned from
     Change* changes  # room for change_limit of them
     int change_count
     int first_turn  # the feature of the side that was to move at the start
@@ -56,7 +57,7 @@ cdef struct Rule:
 cdef void episode_start(
     Episode* episode, const Board* board, const Ataris* ataris, const int* active
 ) noexcept nogil
-# TD(λ) over the whole episode, which ended with `reward` for Black.
+# TD(λ) over the recorded part of an episode that ended with `reward` for Black.
 cdef void episode_learn(const Episode* episode, const Rule* rule, float reward) noexcept nogil
 
 
@@ -122,12 +123,19 @@ cdef inline void change_point(Episode* episode, int point, int difference) noexc
         cover += 1
 
 
+cdef inline void episode_skip(Episode* episode, int point) noexcept nogil:
+    """Play without recording the changes. No later move can be recorded either."""
+    board_play(&episode.board, point)
+    update_ataris(&episode.ataris, &episode.board)
+    episode.moves[episode.steps] = point
+    episode.steps += 1
+
+
 cdef inline void episode_play(Episode* episode, int point) noexcept nogil:
     """The point must be empty or PASS."""
     cdef Board* board = &episode.board
     cdef int i, colour = board.to_move
-    board_play(board, point)
-    update_ataris(&episode.ataris, board)
+    episode_skip(episode, point)
     change_point(episode, point, colour)
     cdef int removed = opponent(colour) if board.colour[point] == colour else colour
     for i in range(board.removed_count):
@@ -136,6 +144,5 @@ cdef inline void episode_play(Episode* episode, int point) noexcept nogil:
         turn_feature(episode.layout, opponent(colour)), turn_feature(episode.layout, colour)
     )
     episode.change_count += 1
-    episode.moves[episode.steps] = point
-    episode.steps += 1
+    episode.recorded = episode.steps
     episode.changes_before[episode.steps] = episode.change_count

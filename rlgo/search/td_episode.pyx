@@ -18,7 +18,7 @@ cdef void episode_start(
     episode.first_active = active
     episode.first_turn = turn_feature(episode.layout, board.to_move)
     memcpy(episode.active, active, episode.layout.window_count * sizeof(int))
-    episode.steps = episode.change_count = episode.changes_before[0] = 0
+    episode.steps = episode.recorded = episode.change_count = episode.changes_before[0] = 0
 
 
 cdef void episode_learn(const Episode* episode, const Rule* rule, float reward) noexcept nogil:
@@ -32,9 +32,9 @@ cdef void episode_learn(const Episode* episode, const Rule* rule, float reward) 
     evaluate(episode, &weights, values)
     measure_norms(episode, &weights, norms)
 
-    for t in reversed(range(episode.steps)):
+    for t in reversed(range(episode.recorded)):
         later = t + rule.span
-        if later >= episode.steps:
+        if later >= episode.recorded:
             returns[t] = reward
         else:
             returns[t] = values[later] + rule.trace_decay * (returns[later] - values[later])
@@ -58,12 +58,12 @@ cdef inline void evaluate(
     for feature in episode.first_active[:episode.layout.window_count]:
         logit += weight_of(weights, feature)
     values[0] = logit
-    for t in range(1, episode.steps):
+    for t in range(1, episode.recorded):
         logit += total_change(
             weights, &changes[episode.changes_before[t - 1]], &changes[episode.changes_before[t]]
         )
         values[t] = logit
-    for t in range(episode.steps):
+    for t in range(episode.recorded):
         values[t] = logistic(values[t])
 
 
@@ -83,18 +83,21 @@ cdef inline void measure_norms(
     """‖x‖ in each position: the number of active features, or of shared ones the squared counts."""
     cdef int i, t, feature, norm, windows = episode.layout.window_count
     if weights.slots == NULL:
-        for t in range(episode.steps):
+        for t in range(episode.recorded):
             norms[t] = windows + 1
         return
     norm = count(weights, episode.first_turn, 1)
     for feature in episode.first_active[:windows]:
         norm += count(weights, feature, 1)
-    for t in range(episode.steps):
+    for t in range(episode.recorded):
         norms[t] = norm
         for i in range(episode.changes_before[t], episode.changes_before[t + 1]):
             norm += count(weights, episode.changes[i].entered, 1)
             norm += count(weights, episode.changes[i].left, -1)
-    count(weights, turn_feature(episode.layout, episode.board.to_move), -1)
+    cdef int last_turn = episode.first_turn
+    if episode.recorded:
+        last_turn = episode.changes[episode.change_count - 1].entered
+    count(weights, last_turn, -1)
     for i in range(windows):
         count(weights, episode.active[i], -1)
 

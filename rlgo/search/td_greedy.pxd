@@ -17,6 +17,8 @@ ctypedef const void* Entry
 cdef struct Gains:
     float of[2][POINTS]  # by colour − 1; −∞ in a player's own eye
     uint8_t known[GRID]  # the colours whose gain holds, as bits
+    float first_of[2][POINTS]  # the same two, as they were remembered at an episode's start
+    uint8_t first_known[GRID]
     int rectangles  # those in use, as bits
     # A grid for each rectangle, with the entry of the active feature at each window's corner, and
     # zeros where no window fits. So all that a move changes lies at constant offsets.
@@ -27,6 +29,10 @@ cdef struct Gains:
 cdef void prepare_gains(Gains* gains, const Layout* layout) noexcept nogil  # once
 cdef void start_gains(Gains* gains, const Episode* episode) noexcept nogil  # for each episode
 cdef void follow_move(Gains* gains, const Episode* episode) noexcept nogil  # after each move
+
+# Both come straight after start_gains, in episodes from the same position.
+cdef void remember_gains(Gains* gains, Episode* episode) noexcept nogil
+cdef void recall_gains(Gains* gains) noexcept nogil
 
 # Brings gains.of up to date for the side to move, at every empty point.
 cdef void update_gains(Gains* gains, Episode* episode) noexcept nogil

@@ -3,7 +3,7 @@ until a stone comes or goes nearby. Captures are few, and are valued afresh each
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from rlgo.board.board cimport (
     BLACK,
@@ -62,6 +62,20 @@ cdef void start_gains(Gains* gains, const Episode* episode) noexcept nogil:
     memset(gains.known, 0, GRID)
     for window in range(episode.layout.window_count):
         gains.entries[gains.place[window]] = entry_of(&weights, episode.active[window])
+
+
+cdef void remember_gains(Gains* gains, Episode* episode) noexcept nogil:
+    cdef int _
+    for _ in range(2):
+        episode.board.to_move = opponent(episode.board.to_move)
+        update_gains(gains, episode)
+    memcpy(gains.first_of, gains.of, sizeof(gains.of))
+    memcpy(gains.first_known, gains.known, GRID)
+
+
+cdef void recall_gains(Gains* gains) noexcept nogil:
+    memcpy(gains.of, gains.first_of, sizeof(gains.of))
+    memcpy(gains.known, gains.first_known, GRID)
 
 
 cdef void follow_move(Gains* gains, const Episode* episode) noexcept nogil:

@@ -25,6 +25,9 @@ class SelfPlay:
     @property
     def games(self) -> int:
         """Played since `start_from`."""
+    @property
+    def earnest(self) -> dict[str, float]:
+        """The `games`, `wins` and total `lead` of those whose first move was not a random one."""
     def start_from(self, position: Position, komi: float, openings: Iterable[Move] = ()) -> None:
         """With `openings`, every game's first move is one of them."""
     def play(self, games: int, step_scale: float = 1.0) -> None:
@@ -34,10 +37,11 @@ class SelfPlay:
     def values(self, table: Table) -> NDArray[np.float64]:
         """The mover's logit after each opening, by a table of located weights."""
     def results(self) -> NDArray[np.float64]:
-        """A column for each opening: its games, their wins and total lead, and its mean gain
-        multiplied by all the games played. Several threads' results can be added."""
+        """A column for each opening: its games, their wins and total lead, its mean gain times
+        the earnest games, and its best reply's mean gain times all the games played. Several
+        threads' results can be added."""
     def ownership(self) -> NDArray[np.int64]:
-        """How often each point ended as Black's, less how often as White's."""
+        """How often each point ended an earnest game as Black's, less how often as White's."""
     def variation(self, opening: int, length: int) -> tuple[Move, ...]:
         """The opening with that index, and greedy play after it."""
     def moves(self) -> tuple[Move, ...]:

@@ -10,6 +10,7 @@ from rlgo.board.board cimport (
     PASS,
     POINTS,
     STRIDE,
+    Board,
     Position,
     board_area,
     board_copy,
@@ -27,6 +28,7 @@ from rlgo.search.td_episode cimport (
     Weights,
     episode_learn,
     episode_play,
+    episode_skip,
     episode_start,
     logistic,
     step_limit,
@@ -38,6 +40,8 @@ from rlgo.search.td_greedy cimport (
     follow_move,
     greedy_move,
     prepare_gains,
+    recall_gains,
+    remember_gains,
     start_gains,
     update_gains,
 )
@@ -47,9 +51,11 @@ import numpy as np
 
 # Game n has weight FADE / (n + FADE) in a running mean, which makes its share grow as n².
 cdef double FADE = 3
+# A look at every reply costs several games, so the looks come ever further apart.
+cdef int LEAST_REPLY_GAP = 48, REPLY_GAP_DIVISOR = 8
 cdef float WORST_GAIN = -20  # in place of −∞, for an opening that fills an eye
 
-cdef struct Tally:  # of the games that opened with one move, for the side that played it
+cdef struct Tally:  # of games, for the side that moves first
     double games
     double wins
     double lead
@@ -61,8 +67,8 @@ cdef class SelfPlay:
     cdef Shapes shapes
     cdef object arrays  # keeps alive what the pointers below point into
     cdef Rule rule
-    cdef double exploration, guidance, margin_share
-    cdef int greedy_moves
+    cdef double exploration, probing, guidance, margin_share
+    cdef int greedy_moves, least_empty, refresh_games
     cdef uint64_t random
 
     cdef Position start
@@ -76,9 +82,13 @@ cdef class SelfPlay:
     cdef Gains gains
 
     cdef readonly int64_t games
-    cdef Tally tallies[POINTS]
-    cdef float mean_gains[MAX_AREA + 1]  # in the order of `openings`
-    cdef int64_t owned[POINTS]
+    cdef Tally tallies[POINTS]  # by first move
+    cdef readonly Tally earnest  # the games whose first move was not a random one
+    cdef int64_t owned[POINTS]  # at the end of those
+    # In the order of `openings`.
+    cdef float mean_gains[MAX_AREA + 1]
+    cdef float mean_replies[MAX_AREA + 1]
+    cdef int64_t replies_due
 
     def __init__(self, Shapes shapes not None, table, settings, uint64_t seed, slots=None):
         if len(table if slots is None else slots) != len(shapes) + 2:
@@ -102,6 +112,9 @@ cdef class SelfPlay:
         prepare_gains(&self.gains, &shapes.layout)
         self.rule = Rule(settings.step_size, settings.trace_decay, settings.span)
         self.exploration = settings.exploration
+        self.probing = max(settings.probing, settings.exploration)
+        self.least_empty = round(settings.least_empty * size * size)
+        self.refresh_games = settings.refresh_games
         self.guidance = settings.guidance
         self.margin_share = settings.margin_share
         self.greedy_moves = limit if settings.greedy_moves is None else settings.greedy_moves
@@ -125,9 +138,11 @@ cdef class SelfPlay:
         find_ataris(&self.start_ataris, &self.start.board)
         shapes_active(&self.shapes.layout, &self.start.board, self.start_active)
         self.komi = komi
-        self.games = 0
+        self.games = self.replies_due = 0
+        self.earnest = Tally(0, 0, 0)
         memset(self.tallies, 0, sizeof(self.tallies))
         memset(self.mean_gains, 0, sizeof(self.mean_gains))
+        memset(self.mean_replies, 0, sizeof(self.mean_replies))
         memset(self.owned, 0, sizeof(self.owned))
 
     def play(self, int64_t games, float step_scale=1):
@@ -150,7 +165,7 @@ cdef class SelfPlay:
                     advance(self, greedy_move(&self.gains, episode))
                 else:
                     advance(self, default_move(&episode.board, &episode.ataris, &self.random))
-            wins += win(sign_of(side) * count_up(self))
+            wins += win(sign_of(side) * count_up(self, False))
         return wins / games
 
     def values(self, table):
@@ -172,10 +187,13 @@ cdef class SelfPlay:
     def results(self):
         cdef int i
         cdef Tally tally
-        columns = np.empty((4, self.opening_count))
+        columns = np.empty((5, self.opening_count))
         for i in range(self.opening_count):
             tally = self.tallies[self.openings[i]]
-            columns[:, i] = tally.games, tally.wins, tally.lead, self.games * self.mean_gains[i]
+            columns[:3, i] = tally.games, tally.wins, tally.lead
+            columns[3:, i] = self.mean_gains[i], self.mean_replies[i]
+        columns[3] *= self.earnest.games
+        columns[4] *= self.games
         return columns
 
     def ownership(self):
@@ -196,39 +214,74 @@ cdef class SelfPlay:
 
 cdef void play_game(SelfPlay self, const Rule* rule) noexcept nogil:
     cdef Episode* episode = &self.episode
+    cdef Board* board = &episode.board
     cdef int first = PASS, side = sign_of(self.start.board.to_move)
+    cdef bint probes = False
+    if self.opening_count and self.games == self.replies_due:
+        look_at_replies(self)
     restart(self)
+    if self.games % self.refresh_games:
+        recall_gains(&self.gains)
+    elif self.refresh_games > 1:
+        remember_gains(&self.gains, episode)
     if self.opening_count:
-        first = choose_opening(self)
+        probes = random_fraction(&self.random) < self.probing and rule.step_size
+        if probes:
+            first = self.openings[random_below(&self.random, self.opening_count)]
+        else:
+            first = best_opening(self)
         advance(self, first)
     while not is_over(episode) and episode.steps < self.greedy_moves:
         advance(self, choose_move(self))
+    while not is_over(episode) and board.empty_count >= self.least_empty:
+        episode_play(episode, default_move(board, &episode.ataris, &self.random))
     while not is_over(episode):
-        episode_play(episode, default_move(&episode.board, &episode.ataris, &self.random))
+        episode_skip(episode, default_move(board, &episode.ataris, &self.random))
 
-    cdef double lead = count_up(self)
+    cdef double lead = count_up(self, not probes)
     cdef float reward = win(lead)
-    reward += self.margin_share * (logistic(lead / self.start.board.size) - reward)
+    reward += self.margin_share * (logistic(lead / board.size) - reward)
     if rule.step_size:
         episode_learn(episode, rule, reward)
     self.games += 1
-    self.tallies[first].games += 1
-    self.tallies[first].wins += win(side * lead)
-    self.tallies[first].lead += side * lead
+    add_game(&self.tallies[first], side * lead)
+    if not probes:
+        add_game(&self.earnest, side * lead)
 
 
-cdef inline int choose_opening(SelfPlay self) noexcept nogil:
+cdef inline void add_game(Tally* tally, double lead) noexcept nogil:
+    tally.games += 1
+    tally.wins += win(lead)
+    tally.lead += lead
+
+
+cdef inline int best_opening(SelfPlay self) noexcept nogil:
     cdef float gains[MAX_AREA + 1]
-    cdef float share = FADE / (self.games + FADE)
+    cdef float share = FADE / (self.earnest.games + FADE)
     cdef int i, best = 0
     value_openings(self, gains)
     for i in range(self.opening_count):
         self.mean_gains[i] += share * (gains[i] - self.mean_gains[i])
         if gains[i] > gains[best]:
             best = i
-    if random_fraction(&self.random) < self.exploration:
-        best = random_below(&self.random, self.opening_count)
     return self.openings[best]
+
+
+cdef void look_at_replies(SelfPlay self) noexcept nogil:
+    """Add to each opening's mean what the opponent's best reply to it would gain."""
+    cdef int64_t gap = LEAST_REPLY_GAP + self.games // REPLY_GAP_DIVISOR
+    cdef float gain, share = FADE * gap / (self.games + FADE * gap)
+    cdef int i, reply
+    restart(self)
+    remember_gains(&self.gains, &self.episode)
+    for i in range(self.opening_count):
+        restart(self)
+        recall_gains(&self.gains)
+        advance(self, self.openings[i])
+        reply = greedy_move(&self.gains, &self.episode)
+        gain = 0 if reply == PASS else self.gains.of[self.episode.board.to_move - 1][reply]
+        self.mean_replies[i] += share * (gain - self.mean_replies[i])
+    self.replies_due += gap
 
 
 cdef inline void value_openings(SelfPlay self, float* gains) noexcept nogil:
@@ -263,12 +316,13 @@ cdef inline bint is_over(const Episode* episode) noexcept nogil:
     return episode.board.passes >= 2 or episode.steps >= step_limit(episode.board.size)
 
 
-cdef inline double count_up(SelfPlay self) noexcept nogil:
+cdef inline double count_up(SelfPlay self, bint notes_owners) noexcept nogil:
     """Black's lead at the end of the episode."""
     cdef int8_t owner[POINTS]
     cdef int point, area = board_area(&self.episode.board, owner)
-    for point in range((self.start.board.size + 1) * STRIDE):
-        self.owned[point] += owner[point]
+    if notes_owners:
+        for point in range((self.start.board.size + 1) * STRIDE):
+            self.owned[point] += owner[point]
     return area - self.komi
 
 

@@ -68,9 +68,15 @@ def learn_slowly(learner, weights, positions, komi, settings):
     lead = positions[-1].area().sum() - komi
     soft = sigmoid(lead / positions[0].size)
     reward = (1 - settings.margin_share) * (np.sign(lead) + 1) / 2 + settings.margin_share * soft
-    values = [sigmoid(learner.logit(weights, position)) for position in positions[:-1]]
-    learned = weights.copy()
+    least_empty = round(settings.least_empty * positions[0].size ** 2)
+    taught = []
     for t, position in enumerate(positions[:-1]):
+        if t >= (settings.greedy_moves or np.inf) and np.sum(position.stones() == 0) < least_empty:
+            break
+        taught.append(position)
+    values = [sigmoid(learner.logit(weights, position)) for position in taught]
+    learned = weights.copy()
+    for t, position in enumerate(taught):
         errors = np.diff([*values[t :: settings.span], reward])
         error = errors @ settings.trace_decay ** np.arange(len(errors))
         indices, x = learner.features(position)
@@ -131,6 +137,47 @@ def test_values_are_those_of_the_positions_after_each_opening():
     assert learner.player.values(learner.table) == pytest.approx(expected, abs=1e-5)
 
 
+def test_each_opening_has_the_gain_of_its_best_reply():
+    game, learner = random_game(5, 19, seed=5), Learner(5, SQUARES, None, DEFAULTS.self_play, 0)
+    colour, other, weights = game.to_move, game.to_move.opponent, learner.weights()
+    moves, expected = game.legal_moves(colour), []
+    for move in moves:
+        after = game.position.after(colour, move)
+        replies = [
+            other.sign * learner.logit(weights, after.after(other, point))
+            for point in game.points()
+            if not (after.at(point) or point == after.ko)
+            and not (after.is_eye(other, point) or after.is_suicide(other, point))
+        ]
+        expected.append(
+            max(replies) - other.sign * learner.logit(weights, after.after(other, None))
+        )
+    learner.play(game.position, 0.5, moves)
+    assert learner.player.results()[4] == pytest.approx(expected, abs=1e-5)
+
+
+def test_remembered_values_give_the_same_games_while_nothing_is_learned():
+    position, games = random_game(7, 40, seed=6).position, {}
+    for refresh_games in (1, 5):
+        settings = replace(DEFAULTS.self_play, step_size=0, refresh_games=refresh_games)
+        player = Learner(7, SQUARES, None, settings, seed=0).player
+        player.start_from(position, 0.5)
+        games[refresh_games] = [player.play(1) or player.moves() for _ in range(20)]
+    assert games[1] == games[5]
+
+
+def test_random_first_moves_say_nothing_of_how_the_position_stands():
+    player = Learner(3, SQUARES, None, DEFAULTS.self_play, 0).player
+    # The corner fills one of Black's two eyes, and greedy play never would.
+    player.start_from(game_from(". X X\nX X X\nX X .", BLACK).position, 0.5, [(0, 2), None])
+    player.play(200)
+    (filled, _), (wins, _) = player.results()[:2]
+    assert 30 < filled < 70
+    assert wins < filled
+    assert player.earnest["wins"] == player.earnest["games"] > 70
+    assert (player.ownership() == player.earnest["games"]).all()
+
+
 def test_results_add_up_the_games_and_a_draw_is_half():
     player = (learner := Learner(3, SQUARES, None, DEFAULTS.self_play, 0)).player
     finished = game_from(". X .\nX X X\n. X .", BLACK).position
@@ -138,6 +185,6 @@ def test_results_add_up_the_games_and_a_draw_is_half():
         player.start_from(finished, komi, [None])
         player.play(10)
         assert player.results()[:3, 0].tolist() == [10, wins, 10 * (9 - komi)]
-        assert (player.ownership() == 10).all()
+        assert (player.ownership() == player.earnest["games"]).all()
     with pytest.raises(ValueError, match="not an empty point"):
         learner.play(finished, 0, [(1, 1)])
