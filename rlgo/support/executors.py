@@ -5,6 +5,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
@@ -29,6 +30,8 @@ Result = TypeVar("Result")
 _ATTEMPTS = 4  # at a job under which workers keep dying; Dask allows as many
 _SECONDS_BETWEEN_LOOKS = 2  # at a cluster's size and health, while no job finishes
 _SECONDS_TO_CONNECT = 20  # enough for a loaded machine, or for a scheduler that is still starting
+# After kill -9, a helper process of multiprocessing's cleans up, and would warn that it had to.
+_NO_LEAK_WARNING = "ignore:resource_tracker:UserWarning"
 
 
 def core_count() -> int:
@@ -93,6 +96,8 @@ def open_workers(count: int | None = None, cluster: str | None = None) -> Iterat
 class _Processes(Workers):
     def __init__(self, count: int | None) -> None:
         self._count = count or core_count()
+        if _NO_LEAK_WARNING not in sys.warnoptions:
+            sys.warnoptions.append(_NO_LEAK_WARNING)
         self._start()
 
     @property

@@ -63,6 +63,15 @@ def test_a_worker_takes_its_children_with_it():
     wait_until(lambda: is_gone(child))
 
 
+def test_a_killed_parent_leaves_no_warning():
+    script = (
+        "import os; from rlgo.support.executors import open_workers\n"
+        "with open_workers(1) as workers: list(workers.run(abs, [1])); os.kill(os.getpid(), 9)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (-9, "")
+
+
 def test_an_absent_scheduler_gets_one_line(monkeypatch):
     pytest.importorskip("distributed")
     monkeypatch.setattr(executors, "_SECONDS_TO_CONNECT", 0.3)
