@@ -20,7 +20,7 @@ from rlgo.board.board cimport (
     removed_stone,
     sign_of,
 )
-from rlgo.features.shapes cimport Window
+from rlgo.features.shapes cimport MAX_WINDOWS, Window
 from rlgo.search.td_episode cimport (
     Weights,
     change_point,
@@ -206,20 +206,22 @@ cdef inline inlined_void add_rectangle(
 cdef float capture_change(Episode* episode, int point, int colour) noexcept nogil:
     """Try the capture on the features alone, then take it back."""
     cdef int recorded = episode.change_count
-    change_by_capture(episode, point, colour, 1)
+    cdef int active[MAX_WINDOWS]
+    cdef size_t length = episode.layout.window_count * sizeof(int)
+    memcpy(active, episode.active, length)
+    change_by_capture(episode, point, colour)
     cdef float total = total_change(
         &episode.weights, &episode.changes[recorded], &episode.changes[episode.change_count]
     )
-    episode.change_count = recorded
-    change_by_capture(episode, point, colour, -1)
+    memcpy(episode.active, active, length)
     episode.change_count = recorded
     return total
 
 
-cdef inline void change_by_capture(Episode* episode, int point, int colour, int way) noexcept nogil:
+cdef inline void change_by_capture(Episode* episode, int point, int colour) noexcept nogil:
     cdef const Board* board = &episode.board
     cdef int direction, earlier, stone, head
-    change_point(episode, point, way * colour)
+    change_point(episode, point, colour)
     for direction in range(4):
         stone = head = board.link[neighbour(point, direction)].head
         if board.colour[head] != opponent(colour) or not in_atari(board, head):
@@ -229,7 +231,7 @@ cdef inline void change_by_capture(Episode* episode, int point, int colour, int 
                 break
         else:
             while True:
-                change_point(episode, stone, -way * opponent(colour))
+                change_point(episode, stone, -opponent(colour))
                 stone = board.link[stone].next
                 if stone == head:
                     break
