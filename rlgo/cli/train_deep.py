@@ -22,7 +22,7 @@ def command(
         str | None,
         Option(
             metavar="BLOCKSxCHANNELS",
-            help="The network's size. A trained one grows to it, and forgets nothing.",
+            help="The network's size. A trained one grows to it.",
             show_default="4x32, or as it is",
         ),
     ] = None,

@@ -46,23 +46,35 @@ def test_the_exported_network_agrees_with_pytorch(shipped, size):
         np.testing.assert_allclose(ours, theirs, atol=1e-3)
 
 
-@pytest.mark.parametrize("more", [(0, 8), (3, 0), (1, 16)])
-def test_a_grown_network_answers_as_before_and_learns_in_its_new_parts(shipped, more):
+@pytest.mark.parametrize("more", [8, 40])
+def test_a_wider_network_answers_as_before_and_its_copies_part_ways(shipped, more):
     small, batch = restore(shipped), played(shipped, 5)
     old = small.architecture
-    large = grown(small, Architecture(old.blocks + more[0], old.channels + more[1]))
+    large = grown(small, Architecture(old.blocks, old.channels + more))
     answers = (torch_evaluator(net, CPU)(batch.planes, batch.komi) for net in (small, large))
     for before, after in zip(*answers, strict=True):
         np.testing.assert_allclose(after, before, atol=1e-3)
 
-    learner = Learner(large, Descent())
-    for step in range(3):
-        learner.learn(batch, step)
-    assert large.blocks[-1].second.weight[-1].any()
-    assert large.point_weight[-1].any()
+    assert torch.equal(large.stem.weight[0], large.stem.weight[old.channels])
+    Learner(large, Descent()).learn(batch, 0)
+    assert not torch.allclose(large.stem.weight[0], large.stem.weight[old.channels])
 
 
-def test_a_network_cannot_shrink():
+def test_new_blocks_share_the_work_of_the_first_pair(shipped):
+    """Blocks that began as the identity were dead after a few hundred steps."""
+    small = restore(shipped)
+    old = small.architecture
+    large = grown(small, Architecture(old.blocks + 4, old.channels))
+    sources = [0, 1, 0, 1, *range(old.blocks)]
+    for place, (block, source) in enumerate(zip(large.blocks, sources, strict=True)):
+        known, share = small.blocks[source], 1 / 3 if place < 6 else 1
+        assert torch.equal(block.first.weight, known.first.weight)
+        assert torch.allclose(block.second.weight, share * known.second.weight)
+
+
+def test_a_network_cannot_shrink_or_take_an_odd_block():
+    with pytest.raises(RlgoError, match="two blocks at a time"):
+        grown(Network(Architecture(2, 16)), Architecture(3, 16))
     with pytest.raises(RlgoError, match="a 2x16 network cannot shrink to 3x8"):
         grown(Network(Architecture(2, 16)), Architecture(3, 8))
 

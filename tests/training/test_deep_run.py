@@ -51,13 +51,13 @@ def test_a_tiny_run_improves_against_its_own_start(tmp_path):
         train_deep(out, 1, size=7, start=start)
     with pytest.raises(RlgoError, match="was started with from"):
         train_deep(out, 1, size=5, start=tmp_path / "elsewhere" / start.name)
-    larger = dataclasses.replace(TINY, architecture=Architecture(3, 24))
+    larger = dataclasses.replace(TINY, architecture=Architecture(4, 24))
     train_deep(out, 1, size=5, start=start, games=302, workers=1, recipe=larger)
-    assert load_network(trained).header["architecture"] == {"blocks": 3, "channels": 24}
+    assert load_network(trained).header["architecture"] == {"blocks": 4, "channels": 24}
     job = Job(trained.read_bytes(), 5, 100, Effort(simulations=4), seed=1)
     assert contest(job, start.read_bytes()).points > 75
     before = trained.read_bytes()
-    with pytest.raises(RlgoError, match="3x24 network cannot shrink to 2x16"):
+    with pytest.raises(RlgoError, match="4x24 network cannot shrink to 2x16"):
         train_deep(out, 1, size=5, start=start, recipe=TINY)
     (out / "checkpoint.npz").unlink()
     with pytest.raises(RlgoError, match="weights but no checkpoint"):

@@ -20,8 +20,8 @@ class Architecture:
     channels: int = 32
 
     def __post_init__(self) -> None:
-        if not (1 <= self.blocks <= 40 and 8 <= self.channels <= 384):
-            raise RlgoError("a network has 1 to 40 blocks of 8 to 384 channels")
+        if not (2 <= self.blocks <= 40 and 8 <= self.channels <= 384):
+            raise RlgoError("a network has 2 to 40 blocks of 8 to 384 channels")
 
     def __str__(self) -> str:
         return f"{self.blocks}x{self.channels}"
