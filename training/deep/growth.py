@@ -23,7 +23,7 @@ def grown(small: Network, architecture: Architecture) -> Network:
 
     large = Network(new)
     sources = torch.arange(new.channels) % old.channels
-    for name, parameter in large.named_parameters():
+    for name, parameter in large.state_dict().items():
         path, share = name.split("."), 1.0
         if path[0] == "blocks":
             # The first pair is repeated, and the repeats share what it added to the trunk.

@@ -131,6 +131,8 @@ def train_deep(
 
 
 class _Run:
+    _learner: Learner
+
     def __init__(
         self,
         folder: Path,
