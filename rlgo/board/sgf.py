@@ -19,6 +19,9 @@ from rlgo.support.errors import RlgoError
 
 MAX_BYTES = 4_000_000
 MAX_NODES = 10_000  # in the main line, every position of which is kept
+_TOO_LONG = f"the main line may have {MAX_NODES:,} nodes or moves at most"
+# Too many nodes before the first variation ends. Parsing them to find that out would take seconds.
+_LONG_LINE = re.compile(rb"(?s)(?:;(?:[^;)[]|\[(?:[^\\\]]|\\.)*+\])*+){%d}" % (MAX_NODES + 1))
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _CHARSET = re.compile(rb"[;\]]\s*C[a-z]*A[a-z]*\s*\[\s*([\w.:-]+)\s*\]")
@@ -31,21 +34,24 @@ _ALIASES = {
     "windows-949": "cp949",
     "windows-874": "cp874",
 }
+_MOVES = {"B": BLACK, "W": WHITE}
 _SETUP = {"AB": BLACK, "AW": WHITE, "AE": 0}
 _RULE_NAMES = {"aga": "AGA", "new-zealand": "NZ", "cgos": "CGOS"}  # the rest are capitalised
 
 
 class Record(sgf.Sgf_game):  # type: ignore[misc]
-    """An sgfmill record whose text is UTF-8, whatever the file's was."""
+    """An sgfmill record with one move in a node at most, and UTF-8 text whatever the file's was."""
 
     declares_charset: bool
 
     def to_bytes(self) -> bytes:
         """Text of no declared set may not be Latin-1 after all, so it keeps its very bytes."""
-        content: bytes = self.serialise()
         if self.declares_charset:
-            return content
-        return content.replace(b"CA[UTF-8]", b"", 1).decode().encode("latin-1", "replace")
+            return bytes(self.serialise())
+        tree = sgf_grammar.make_coarse_game_tree(self.root, list, sgf.Node.get_raw_property_map)
+        tree.sequence[0] = {name: raw for name, raw in tree.sequence[0].items() if name != "CA"}
+        content: bytes = sgf_grammar.serialise_game_tree(tree)
+        return content.decode().encode("latin-1", "replace")
 
 
 def load_game(
@@ -82,6 +88,7 @@ def parse_record(content: bytes) -> Record:
     if len(content) > MAX_BYTES:
         raise RlgoError(f"an SGF file may have {MAX_BYTES // 10**6} MB at most")
     tree = _parse_tree(content)
+    _regularise(tree)
     root = tree.sequence[0]
     if (kind := root.get("GM", [b"1"])[0].strip()) not in (b"", b"1"):
         raise RlgoError(f"{_quote('GM', kind)} is not a game of Go")
@@ -103,26 +110,44 @@ def replay(
 
     `komi` serves where the record has none. Without `rules` the record's own apply, if known.
     """
+    for number, (game, mover) in enumerate(unfold(record, rules=rules, komi=komi), 1):
+        if before_move is not None and number >= before_move:
+            return facing(game, mover)
+    return game
+
+
+def facing(game: Game, mover: Colour) -> Game:
+    """A copy with `mover` to move, which a record may ask for out of turn."""
+    game = game.copy()
+    if mover is not game.to_move:
+        game.set_up(to_move=mover)
+    return game
+
+
+def unfold(
+    record: sgf.Sgf_game, *, rules: Rules | None = None, komi: float = 7.5
+) -> Iterator[tuple[Game, Colour]]:
+    """One game as it grows, and who plays next: before each move, and then at the end."""
     nodes = list(itertools.islice(record.main_sequence_iter(), MAX_NODES + 1))
-    moves = [_moves(node) for node in nodes]
-    movers = [colour for colour, _ in itertools.chain(*moves)]
-    if max(len(nodes), len(movers)) > MAX_NODES:
-        raise RlgoError(f"the main line may have {MAX_NODES:,} nodes or moves at most")
+    if len(nodes) > MAX_NODES:
+        raise RlgoError(_TOO_LONG)
+    movers = [colour for node in nodes if (colour := mover_in(node))]
     game = Game(record.get_size(), _komi(nodes, komi), rules or _rules(nodes))
     game.declared_handicap = _handicap(nodes, game.size)
     played = 0
-    for node, node_moves in zip(nodes, moves, strict=True):
+    for node in nodes:
         with _blaming(f"set-up before move {played + 1}"):
             _set_up(game, node, movers[played] if played < len(movers) else None)
-        for colour, value in node_moves:
-            played += 1
-            if before_move is not None and played >= before_move:
-                if colour is not game.to_move:
-                    game.set_up(to_move=colour)
-                return game
+        if colour := mover_in(node):
+            played, value = played + 1, node.get_raw(colour.letter)
+            yield game, colour
             with _blaming(f"move {played}"):
                 game.play(colour, _point(colour.letter, value, game.size), superko=False)
-    return game
+    yield game, game.to_move
+
+
+def mover_in(node: sgf.Node) -> Colour | None:
+    return next((colour for name, colour in _MOVES.items() if node.has_property(name)), None)
 
 
 def format_game(
@@ -194,6 +219,8 @@ def _parse_as(content: bytes, charset: str) -> sgf_grammar.Coarse_game_tree:
         recoded = content.decode(_EXTENDED.get(codec, codec), "replace").encode()
     except (LookupError, ValueError):
         raise RlgoError(f"{_quote('CA', charset.encode())} is an unknown character set") from None
+    if (start := re.search(rb"\(\s*(?=;)", recoded)) and _LONG_LINE.match(recoded, start.end()):
+        raise RlgoError(_TOO_LONG)
     try:
         return sgf_grammar.parse_sgf_game(recoded)
     except ValueError as error:
@@ -206,6 +233,26 @@ def _parse_as(content: bytes, charset: str) -> sgf_grammar.Coarse_game_tree:
         cause = f"cannot read {rest!a}" if rest and "end of SGF" in str(error) else error
         place = "in a variation" if ("D", b")") in tokens[:-1] else f"near move {max(moves, 1)}"
         raise RlgoError(f"damaged {place}: {cause}") from None
+
+
+def _regularise(tree: sgf_grammar.Coarse_game_tree) -> None:
+    branches = [tree]
+    for branch in branches:
+        branches += branch.children
+        branch.sequence = [part for node in branch.sequence for part in _one_move_each(node)]
+
+
+def _one_move_each(node: dict[str, list[bytes]]) -> list[dict[str, list[bytes]]]:
+    """Some records lack the semicolon between moves. A copy would not keep those in order."""
+    if "" in node:  # small letters count for nothing in a name, so b[ee] would just vanish
+        raise RlgoError(f"the name before {_quote('', node[''][0])} must be in capitals")
+    names = [name for name in node if name in _MOVES]
+    if sum(len(node[name]) for name in names) < 2:
+        return [node]
+    rounds = itertools.zip_longest(*(node.pop(name) for name in names))
+    pairs = (pair for values in rounds for pair in zip(names, values, strict=True))
+    first, *others = ({name: [value]} for name, value in pairs if value is not None)
+    return [node | first, *others]
 
 
 def _quote(name: str, value: bytes) -> str:
@@ -256,12 +303,6 @@ def _rules(nodes: list[sgf.Node]) -> Rules:
         return rules_named("new-zealand" if name.upper() == "NZ" else name)
     except RlgoError:
         return CGOS
-
-
-def _moves(node: sgf.Node) -> list[tuple[Colour, bytes]]:
-    properties = node.get_raw_property_map().items()
-    moves = ((name, values) for name, values in properties if name in ("B", "W"))
-    return [(parse_colour(name), value) for name, values in moves for value in values]
 
 
 def _point(name: str, value: bytes, size: int) -> Point | None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sgfmill import sgf, sgf_grammar
 
+from rlgo.board.sgf import mover_in
 from rlgo.review.judgement import Mistake, Reading, format_line, largest
 
 
@@ -12,8 +13,7 @@ def annotate(
 ) -> None:
     """`readings` may stop short of the end of the game."""
     nodes = record.get_main_sequence()
-    # Against the standard, some records have several moves in a node.
-    homes = [node for node in nodes for _ in range(_count_moves(node))]
+    homes = filter(mover_in, nodes)
     summary = [f"Move {mistake.number}: {mistake}" for mistake in largest(mistakes)]
     _comment(nodes[0], "\n".join([heading, *summary]))
     by_number = {mistake.number: mistake for mistake in mistakes}
@@ -33,11 +33,6 @@ def describe_end(end: Reading) -> str:
     return f"Final position: {end}.{'' if end.is_over else sequel}"
 
 
-def _count_moves(node: sgf.Node) -> int:
-    properties = node.get_raw_property_map()
-    return len(properties.get("B", [])) + len(properties.get("W", []))
-
-
 def _comment(node: sgf.Node, text: str) -> None:
     ours = sgf_grammar.escape_text(f"rlgo: {text}".encode(errors="replace"))
     node.set_raw("C", b"\n\n".join([*node.get_raw_property_map().get("C", []), ours]))
@@ -45,7 +40,7 @@ def _comment(node: sgf.Node, text: str) -> None:
 
 def _branch(played: sgf.Tree_node, mistake: Mistake, before: Reading) -> None:
     """A variation starts from the parent, which must hold the position before the mistake."""
-    if played.parent is None or played.has_setup_stones() or _count_moves(played) > 1:
+    if played.parent is None or played.has_setup_stones():
         return
     node, colour = played.parent, mistake.turn.colour
     for move in mistake.better:

@@ -68,8 +68,7 @@ def read_positions(player: Player, transcript: Transcript) -> Iterator[Reading]:
     """From the first position to the last. The short-term memory lasts throughout, as in play."""
     player.new_game()
     expected = None
-    for number, turn in enumerate([*transcript.turns, None], 1):
-        game = transcript.before(number)
+    for game, turn in zip(transcript.games(), [*transcript.turns, None], strict=True):
         analysis, colour = player.analyze(game), game.to_move
         yield Reading(
             win_rate=analysis.win_rate if colour is BLACK else 1 - analysis.win_rate,

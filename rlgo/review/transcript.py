@@ -1,10 +1,11 @@
 """A record under review, with the position before each of its moves."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from rlgo.board.game import Game
 from rlgo.board.rules import Rules
-from rlgo.board.sgf import load_game, read_record, replay
+from rlgo.board.sgf import facing, load_game, read_record, replay, unfold
 from rlgo.support.errors import RlgoError
 
 _HANDICAP_KOMI = 0.5
@@ -28,7 +29,14 @@ class Transcript:
         if not 1 <= number <= last + 1:
             choices = f"from 1 to {last + 1}, the final position" if last else "1"
             raise RlgoError(f"{self.path} has no move {number}: it must be {choices}")
-        game = replay(self.record, rules=self._end.rules, before_move=number)
+        return self._on_terms(replay(self.record, rules=self._end.rules, before_move=number))
+
+    def games(self) -> Iterator[Game]:
+        """The game before each move, and then at the end."""
+        for game, mover in unfold(self.record, rules=self._end.rules):
+            yield self._on_terms(facing(game, mover))
+
+    def _on_terms(self, game: Game) -> Game:
         # A handicap that is given as moves shows only once they are all played.
         game.komi, game.declared_handicap = self._end.komi, self._end.handicap
         return game

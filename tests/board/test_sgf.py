@@ -226,6 +226,28 @@ def test_a_copy_keeps_the_bytes_of_text_in_no_declared_set(comment):
     assert copy.strip() == b"(;SZ[9];B[ee]C[%s])" % comment
 
 
+def test_a_copy_keeps_a_comment_that_speaks_of_a_character_set():
+    content = b"(;C[add CA[UTF-8]SZ[9])"
+    assert parse_record(content).to_bytes().strip() == content
+
+
+@pytest.mark.parametrize("content", [b"(;SZ[9];b[ee])", b"(;SZ[9](;B[aa])(;B[bb];w[ee]))"])
+def test_a_name_in_small_letters_is_not_passed_over(content):
+    with pytest.raises(RlgoError, match=r"the name before \[ee\] must be in capitals"):
+        load(content)
+
+
+def test_moves_without_semicolons_keep_their_order_in_a_copy():
+    copy = parse_record(b"(;SZ[9];W[cc]C[first]B[dd]W[ee])").to_bytes()
+    assert copy.strip() == b"(;SZ[9];C[first]W[cc];B[dd];W[ee])"
+
+
+def test_only_nodes_of_the_main_line_count_towards_its_limit():
+    many = b";" * 20_000
+    assert len(load(b"(;C[\\]%s];B[aa](;W[bb])(%s))" % (many, many)).turns) == 2
+    assert not load(b"(%s)" % many[:10_000]).turns
+
+
 def test_a_copy_of_text_in_a_declared_set_is_utf_8():
     copy = parse_record("(;CA[GBK]SZ[9]C[好手])".encode("gbk")).to_bytes()
     assert copy.strip() == "(;C[好手]CA[UTF-8]SZ[9])".encode()
