@@ -1,7 +1,6 @@
 """Logs in, plays game after game, and comes back when the link fails."""
 
 import math
-import os
 import re
 import time
 from collections import Counter
@@ -17,6 +16,7 @@ from rlgo.gtp.cgos.messages import parse_server_move, parse_setup, parse_time
 from rlgo.gtp.cgos.table import Table
 from rlgo.player.player import Player
 from rlgo.support.errors import RlgoError
+from rlgo.support.files import make_folder
 
 _EXTENSION = "genmove_analyze"
 
@@ -95,9 +95,7 @@ class Client:
         self._visit = _Visit()
 
     def run(self) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
-        if not os.access(self._folder, os.W_OK):
-            raise RlgoError(f"cannot write to {self._folder}")
+        make_folder(self._folder)
         reached = False
         try:
             while not self._is_done:

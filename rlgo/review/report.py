@@ -1,6 +1,5 @@
 """Runs a review, writes its files and says what it found."""
 
-import os
 from pathlib import Path
 
 from rlgo.player.player import Player
@@ -10,7 +9,7 @@ from rlgo.review.judgement import Reading, find_mistakes, largest, read_position
 from rlgo.review.memories import draw_memories
 from rlgo.review.transcript import Transcript
 from rlgo.support.errors import RlgoError
-from rlgo.support.files import write_atomically
+from rlgo.support.files import make_folder, write_atomically
 from rlgo.support.progress import progress_bar
 
 
@@ -49,14 +48,8 @@ def _write(
 
 
 def _output(transcript: Transcript, folder: Path, suffix: str) -> Path:
-    """Where a result goes. Trouble is found now, and not after minutes of search."""
     path = folder / f"{transcript.path.stem}-{suffix}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise RlgoError(f"cannot write to {folder}: {error.strerror}") from None
-    if not os.access(folder, os.W_OK):
-        raise RlgoError(f"cannot write to {folder}: Permission denied")
+    make_folder(folder)
     if path.exists() and path.samefile(transcript.path):  # through a link
         raise RlgoError(f"{path} is the record itself: choose another folder with --out")
     return path

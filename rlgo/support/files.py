@@ -4,10 +4,11 @@ import csv
 import io
 import json
 import os
+import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,19 +20,22 @@ from rlgo.support.errors import RlgoError
 Arrays = Mapping[str, NDArray[Any]]
 
 
+def make_folder(folder: Path) -> None:
+    """Find out now, and not after hours of work, whether results can go there."""
+    with _naming(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+
+
 def write_atomically(path: Path, content: bytes | str) -> None:
     """Replace `path` in one step, so that a crash leaves either the old file or the new."""
     partial = path.parent / f".{path.name}.partial"
     try:
-        if path.exists() and not path.is_file():  # such as a device, which must not be replaced
-            raise RlgoError(f"cannot write {path}: it is not a file")
-        with partial.open("wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        raise RlgoError(f"cannot write {path}: {error.strerror}") from error
+        with _naming(path):
+            if path.exists() and not path.is_file():  # such as a device, which must stay
+                raise RlgoError(f"cannot write to {path}: it is not a file")
+            _write_durably(partial, "wb", content)
+            partial.replace(path)
     finally:
         with suppress(OSError):
             partial.unlink()
@@ -39,10 +43,23 @@ def write_atomically(path: Path, content: bytes | str) -> None:
 
 def append_durably(path: Path, lines: str) -> None:
     """A crash may cut the last line short, so a reader must drop one that lacks its end."""
-    with path.open("ab") as file:
-        file.write(lines.encode())
+    with _naming(path):
+        _write_durably(path, "ab", lines)
+
+
+def _write_durably(path: Path, mode: str, content: bytes | str) -> None:
+    with path.open(mode) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
         file.flush()
         os.fsync(file.fileno())
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RlgoError(f"cannot write to {path}: {error.strerror}") from error
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:

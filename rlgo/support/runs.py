@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rlgo.support.errors import RlgoError
-from rlgo.support.files import check_format, write_atomically
+from rlgo.support.files import check_format, make_folder, write_atomically
 
 _VERSION = 1
 
@@ -20,12 +20,8 @@ def claim_folder(folder: Path, kind: str, settings: Mapping[str, Any]) -> Iterat
     `settings` are those, as JSON values, that a resumed run must share with the first. Another
     running job, or an earlier one with other settings, is refused.
     """
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = (folder / ".lock").open("w")
-    except OSError as error:
-        raise RlgoError(f"cannot write to {folder}: {error.strerror}") from error
-    with lock:
+    make_folder(folder)
+    with (folder / ".lock").open("w") as lock:
         try:
             # The system drops the lock when the process dies, so kill -9 leaves none behind.
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -5,14 +5,21 @@ import numpy as np
 import pytest
 
 from rlgo.support.errors import RlgoError
-from rlgo.support.files import load_arrays, save_arrays, write_atomically
+from rlgo.support.files import append_durably, load_arrays, save_arrays, write_atomically
 from rlgo.support.runs import claim_folder
 
 
-def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
-    def full_disk(_):
-        raise OSError(28, "No space left on device")
+def full_disk(_):
+    raise OSError(28, "No space left on device")
 
+
+def test_a_failed_append_names_its_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(RlgoError, match=r"journal: No space left"):
+        append_durably(tmp_path / "journal", "line\n")
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
     write_atomically(tmp_path / "a", "old")
     monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.raises(RlgoError, match="No space left"):
