@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SOURCES := setup.py pyproject.toml README.md docs features gtp rlgo tests training weights
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: run test build lint bench clean
+.PHONY: run test build lint bench soak sanitize fuzz clean
 
 run: build  ## a short match on 5×5: tracking against converging
 	rm -rf runs/demo
@@ -27,6 +28,25 @@ lint: build .venv/.dev
 
 bench: build
 	$(BIN)/rlgo bench
+
+soak: build .venv/.dev  ## 1,000 games in one process, for each player
+	$(BIN)/python -m tests.endurance.soak 1000
+
+# A copy of the tree is built, so that the fast build stays. Python itself leaks on purpose.
+sanitize: build .venv/.dev  ## the tests and a short soak, with bounds checks and AddressSanitizer
+	mkdir -p build/checked
+	tar -c --exclude '*.so' --exclude __pycache__ $(SOURCES) | tar -x -C build/checked
+	cd build/checked && RLGO_CHECKED=1 python setup.py --quiet build_ext --inplace
+	cd build/checked && export PYTHONPATH=$$PWD \
+	  ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=32 \
+	  LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" && \
+	  python -m pytest --capture=sys && python -m tests.endurance.soak 100
+
+fuzz: fuzz-gtp fuzz-cgos fuzz-sgf  ## ten minutes for each reader
+
+fuzz-%: build .venv/.dev
+	$(BIN)/pip install --quiet atheris
+	$(BIN)/python -m tests.endurance.fuzz $* 600
 
 clean:
 	rm -rf build

@@ -18,17 +18,26 @@ for name in ("features", "gtp", "training", "weights"):
 flags = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
 if os.environ.get("RLGO_NATIVE") == "1":
     flags.append("-march=native")
+# For `make sanitize`. Cython checks NumPy's arrays, and the compiler those inside structs.
+checked = os.environ.get("RLGO_CHECKED") == "1"
+checks = ["-fsanitize=address,bounds", "-fno-sanitize-recover", "-O1", "-g1"] if checked else []
 
 directives = {
     "language_level": 3,
-    "boundscheck": False,
+    "boundscheck": checked,
     "wraparound": False,
-    "initializedcheck": False,
+    "initializedcheck": checked,
     "cdivision": True,
     "auto_pickle": False,
     "autotestdict": False,
 }
-core = Extension("*", ["rlgo/**/*.pyx"], include_dirs=["."], extra_compile_args=flags)
+core = Extension(
+    "*",
+    ["rlgo/**/*.pyx"],
+    include_dirs=["."],
+    extra_compile_args=flags + checks,
+    extra_link_args=checks,
+)
 setup(
     ext_modules=cythonize([core], build_dir="build/c", compiler_directives=directives),
     options={"build_ext": {"parallel": os.cpu_count()}},
