@@ -7,7 +7,7 @@ import numpy as np
 
 from rlgo.board.game import Game
 from rlgo.features.shapes import SQUARES, Shapes
-from rlgo.features.sharing import Sharing
+from rlgo.features.sharing import Sharing, Slots
 from rlgo.memory.long_term import LongTermMemory
 from rlgo.search.shapes_settings import THESIS as THESIS_SEARCH
 from rlgo.search.shapes_settings import SelfPlaySettings
@@ -83,9 +83,11 @@ class Trainer:
     def _self_play(self) -> SelfPlay:
         memory = self.memory
         seed = int(np.random.SeedSequence([self._seed, self.games]).generate_state(1, np.uint64)[0])
-        player = SelfPlay(
-            memory.shapes, memory.signed, self._settings.self_play, seed, memory.slots
-        )
+        table = memory.signed
+        slots: Slots | None = memory.slots
+        if memory.sharing is Sharing.NONE:  # the slots just count up, and would halve the speed
+            table, slots = table[-len(memory.slots) :], None
+        player = SelfPlay(memory.shapes, table, self._settings.self_play, seed, slots)
         player.start_from(self._game.position, self._game.komi)
         return player
 

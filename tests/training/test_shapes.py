@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from rlgo.features.sharing import Sharing
 from rlgo.memory.long_term import LongTermMemory
 from rlgo.search.td_search import SelfPlay
 from rlgo.support.errors import RlgoError
@@ -19,6 +20,18 @@ def test_self_play_teaches_it_to_beat_the_default_policy(settings):
     before = trainer.test()
     trainer.train(3000)
     assert before < 0.3 < 0.6 < trainer.test()
+
+
+def test_unshared_weights_learn_as_they_would_through_their_slots(monkeypatch):
+    def through_slots(features, _table, settings, seed, _slots):
+        return SelfPlay(features, slow.memory.signed, settings, seed, slow.memory.slots)
+
+    fast, slow = (Trainer(5, replace(THESIS, sharing=Sharing.NONE)) for _ in range(2))
+    fast.train(20)
+    monkeypatch.setattr(shapes, "SelfPlay", through_slots)
+    slow.train(20)
+    assert np.abs(fast.memory.weights).max() > 0.01
+    np.testing.assert_allclose(fast.memory.weights, slow.memory.weights, atol=1e-6)
 
 
 def test_a_killed_run_resumes_and_ends_as_an_unbroken_one(tmp_path):
