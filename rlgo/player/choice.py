@@ -25,7 +25,6 @@ class _Tuning:
     tolerance: float = 0.03
     point_tolerance: float = 3
     blunder: float = 0.25  # a move that costs this much against a winning pass is not useful
-    hope: float = 0.3  # an invasion that wins this often is better than passing into a loss
     verdict_chunks: int = 60  # of simulations behind a count: 60 ms, and steady to a few percent
 
 
@@ -167,7 +166,7 @@ class Choice:
             for candidate in self.analysis.candidates
             if candidate.move
             and candidate.visits
-            and candidate.win_rate > TUNING.hope
+            and candidate.win_rate > self._search.luck
             and verdict.is_territory(self._colour.opponent, candidate.move)
         ]
 

@@ -61,6 +61,8 @@ class Search(ABC):
     """Simulations between two looks at `stop`: about a millisecond's worth."""
     enough: int | None = None
     """Simulations beyond which nothing more can be learned, if there is such a number."""
+    luck: float = 0.3
+    """The win rate that a hopeless move may get. One with more beats passing into a loss."""
 
     def __init__(self, threads: int) -> None:
         self.threads = threads

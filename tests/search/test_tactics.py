@@ -3,7 +3,9 @@
 import pytest
 
 from rlgo.board.notation import BLACK, WHITE
+from rlgo.board.rules import RULES
 from rlgo.memory.network import SHIPPED, load_network
+from rlgo.player.kinds import make_player
 from rlgo.search.deep import DeepSearch
 from tests.diagrams import game_from, marked
 
@@ -92,3 +94,20 @@ def test_it_leaves_a_seki_alone(colour):
     diagram = SEKI_TO_MAKE.replace(". X * X .", "* X X X *") + BELOW
     best = analysed(game_from(diagram, colour, komi=-7)).candidates[0]
     assert best.move not in marked(diagram, "*")
+
+
+def test_it_fights_on_rather_than_pass_into_a_narrow_loss():
+    diagram = """
+        . . O O X . . . X
+        . . O X X X X X O
+        . . O X O O O O .
+        . . . O X X X . .
+        . . . O O X . O .
+        . . . O X X . X .
+        . . . O X . . . .
+        . . . O X . X . .
+        . . . O O X . . .
+    """
+    game = game_from(diagram, WHITE, 7.5)
+    game.rules = RULES["chinese"]
+    assert make_player(simulations=900, seed=1).choose(game).move is not None
