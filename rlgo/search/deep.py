@@ -27,7 +27,7 @@ _BATCH_POSITIONS, _BATCH_POINTS = 32, 32 * 81
 
 
 class DeepSearch(Search):
-    luck = 0.05  # unlike simulated games, a tree does not count on the opponent's blunders
+    luck = 0.1  # unlike simulated games, a tree does not count on the opponent's blunders
 
     def __init__(
         self,

@@ -56,6 +56,27 @@ def test_answers_are_turned_back_to_the_real_board_and_to_black():
     assert not answers[:, 51:-1][:, stones != 0].any()
 
 
+@pytest.mark.parametrize(
+    ("certainty", "komi", "logit"),
+    [
+        (1, 8.5, 2.5),
+        (1, 9, 0),
+        (1, 9.5, -2.5),
+        (1, -50, 4),
+        (0.95, 9, 0.7 - 0.7 * 0.55**3),
+        (0.8, 9, 0.7),
+    ],
+)
+def test_the_value_gives_way_to_a_count_once_ownership_is_sure(certainty, komi, logit):
+    def five_rows_to_four(planes, _):
+        owners = np.where(np.arange(81) < 45, certainty, -certainty).astype(np.float32)
+        return np.zeros((1, 82), np.float32), np.full(1, 0.7, np.float32), owners[None]
+
+    batch = Batch(9, 1)
+    batch.put(Game(9).position, komi)
+    assert split_answers(batch.evaluate(five_rows_to_four))[0] == pytest.approx([logit], abs=1e-4)
+
+
 @pytest.mark.parametrize(("komi", "win_rate"), [(4.5, 1), (5, 0.5), (5.5, 0)])
 def test_a_finished_game_is_counted_exactly_and_a_draw_is_half(komi, win_rate):
     game = game_from(". X X O .\nX X X O O\n. X X O .\nX X X O O\n. X X O .", WHITE, komi)
@@ -197,11 +218,11 @@ def test_the_long_term_memory_alone_learns_nothing():
     assert not search.beliefs().short_term.any()
 
 
-def gumbel(game, simulations, seed):
+def gumbel(game, simulations, seed, samples=True):
     tree = Tree(Cache(game.size, 1), TreeSettings(rectangles=(), tree_megabytes=1), seed)
     tree.start(game.positions, game.area_komi)
     search, batch = GumbelSearch(tree, seed), Batch(game.size, MOST_POSITIONS)
-    search.begin(simulations)
+    search.begin(simulations, samples)
     while search.gather(batch):
         batch.evaluate(counting)
         search.absorb(batch)
@@ -224,6 +245,14 @@ def test_the_improved_policy_prefers_a_capture():
     assert policy.sum() == pytest.approx(1)
     assert policy[4 * capture[0] + capture[1]] > 0.5
     assert value > 0
+
+
+def test_only_a_sampled_move_may_be_second_best():
+    diagram = "O O * . .\nX X X X X\nX X X X X\nX X X X X\n. X . X ."
+    game = game_from(diagram, komi=-10)  # so far ahead that the moves differ little
+    sampled, best = ({gumbel(game, 4, s, kind)[1] for s in range(200)} for kind in (True, False))
+    assert best == set(marked(diagram, "*"))
+    assert sampled > best
 
 
 def test_self_play_never_offers_a_repetition():

@@ -21,6 +21,9 @@ from rlgo.search.tree.tree import Tree
 @dataclass(frozen=True)
 class Effort:
     simulations: int = 32
+    sampled_share: float = 0.25
+    """Of the moves after the opening; the rest are the search's best. Slips vary the games, but
+    with too many a result says little about the positions before it."""
     decided_value: float = 0.95
     """Past this the winner is known, and the game goes on only to find who owns what."""
     settled_ownership: float = 0.94
@@ -99,7 +102,8 @@ def _play(
         side = sides[colour]
         tree, search = searches[side]
         hurried = is_dull and rng.random() < effort.hurried_share
-        search.begin(effort.hurried_simulations if hurried else effort.simulations)
+        samples = len(record) < game.size or (not is_dull and rng.random() < effort.sampled_share)
+        search.begin(effort.hurried_simulations if hurried else effort.simulations, samples)
         while search.gather(side.batch):
             yield True
             search.absorb(side.batch)

@@ -2,7 +2,7 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from libc.math cimport INFINITY, expf
+from libc.math cimport INFINITY, expf, fabsf
 
 from rlgo.board.board cimport MAX_SIZE, Position, sign_of
 from rlgo.features.planes cimport (
@@ -10,6 +10,10 @@ from rlgo.features.planes cimport (
 )
 
 import numpy as np
+
+# For a count, fitted to the results of self-play: how far ownership is rounded, what a point of
+# lead is worth in logits, and the most that any lead is.
+cdef float SHARPNESS = 1.5, POINT = 2.5, MOST_LOGIT = 4
 
 
 @cython.final
@@ -88,8 +92,25 @@ cdef class Batch:
             total += priors[i]
         for i in range(area + 1):
             priors[i] /= total
-        answer[LOGIT] = sign * value
+        answer[LOGIT] = sign * with_count(value, owners, self.size, self.komis[slot])
         answer[AREA_LEAD] = sign * lead
+
+
+cdef float with_count(float logit, const float* owners, int size, float komi) noexcept nogil:
+    """The surer the network is of every point, the more its value gives way to a count of them.
+
+    Left alone, it gives a finished game that is lost by half a point one chance in three.
+    """
+    cdef float owner, doubt = 0, lead = -komi
+    for owner in owners[:size * size]:
+        doubt += 1 - fabsf(owner)
+        lead += within(SHARPNESS * owner, 1)
+    cdef float sureness = max(0, 1 - doubt / size)
+    return logit + sureness * sureness * sureness * (within(POINT * lead, MOST_LOGIT) - logit)
+
+
+cdef inline float within(float number, float limit) noexcept nogil:
+    return max(-limit, min(number, limit))
 
 
 def split_answers(answers):

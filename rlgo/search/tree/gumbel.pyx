@@ -17,7 +17,7 @@ from rlgo.support.random cimport random_fraction
 import numpy as np
 
 cdef enum:
-    MOST_MOVES = 8  # sampled at the root
+    MOST_MOVES = 8  # drawn at the root
 
 MOST_POSITIONS = MOST_MOVES
 
@@ -28,7 +28,7 @@ cdef double LEAST_SCALE = 16, LEAST_RANGE = 6, LEAST_SPREAD = 0.05
 
 cdef struct Contender:
     Node* node
-    double merit  # its logit and its Gumbel noise
+    double merit  # its logit, and its Gumbel noise if the move is to be sampled
 
 
 @cython.final
@@ -36,16 +36,17 @@ cdef class GumbelSearch:
     cdef Tree tree
     cdef uint64_t random
     cdef Contender contenders[MOST_MOVES]
-    cdef int count  # of contenders still in; 0 until they are sampled
+    cdef int count  # of contenders still in; 0 until they are drawn
     cdef int simulations_left, rounds_left
+    cdef bint samples
     cdef int start, stop  # its slots in the batch
 
     def __cinit__(self, Tree tree not None, uint64_t seed):
         self.tree, self.random = tree, seed
 
-    def begin(self, int simulations):
+    def begin(self, int simulations, bint samples):
         self.tree.uproot()
-        self.simulations_left = simulations
+        self.simulations_left, self.samples = simulations, samples
         self.count = self.rounds_left = self.start = self.stop = 0
 
     def gather(self, Batch batch not None):
@@ -79,7 +80,7 @@ cdef class GumbelSearch:
                 if self.count == 1:
                     return False
             else:
-                self.sample()
+                self.draw()
             self.rounds_left = max(
                 1, self.simulations_left // (self.count * <int>ceil(log2(max(2, self.count))))
             ) if self.count > 1 else 1
@@ -87,7 +88,7 @@ cdef class GumbelSearch:
         self.simulations_left -= self.count
         return True
 
-    cdef void sample(self) noexcept:
+    cdef void draw(self) noexcept:
         """Draw moves from the policy without replacement: those of highest logit plus noise."""
         cdef Node* root = self.tree.root
         cdef Edge* edges = root.edges
@@ -107,6 +108,8 @@ cdef class GumbelSearch:
                     best = i
             edges[drawn], edges[best] = edges[best], edges[drawn]
             merits[drawn], merits[best] = merits[best], merits[drawn]
+            if not self.samples:
+                merits[drawn] = log(edge_prior(edges[drawn]))
             root.edge_count = drawn + 1  # or the tree would line up its own choice next
             self.contenders[drawn] = Contender(self.tree.open_edge(root), merits[drawn])
         root.edge_count = legal
