@@ -25,7 +25,7 @@ _ALLOWED_GROWTH = 1.1  # of the first two rounds' peak; the allocator's slack va
 def soak(player, sizes, seed=0):
     """Play a game on each size. Returns the moves played, and the megabytes held after each."""
     chance, moves, megabytes = random.Random(seed), 0, []
-    options = f"--player {player} --simulations 16 --threads 2 --ponder --seed {seed}"
+    options = f"--player {player} --seconds 0.002 --threads 2 --ponder --seed {seed}"
     with Controller(["rlgo", "gtp", *options.split()]) as engine:
         (process,) = (
             child for child in psutil.Process().children() if "--ponder" in child.cmdline()
