@@ -2,7 +2,6 @@
 
 import csv
 from collections import Counter
-from dataclasses import replace
 
 import pytest
 
@@ -10,7 +9,6 @@ from rlgo.arena.ratings import elo
 from rlgo.board.notation import BLACK, WHITE, format_move
 from rlgo.board.sgf import parse_record, replay
 from rlgo.experiments.design import Results
-from rlgo.experiments.estimates import Estimate
 from rlgo.experiments.runner import run_experiment
 from rlgo.experiments.studies import dilemmas, memories, scaling
 from rlgo.experiments.studies import tracking_vs_converging as tracking
@@ -80,12 +78,9 @@ def test_dilemmas(measure):
 
 def test_tracking_vs_converging(measure, monkeypatch):
     monkeypatch.setattr(tracking, "QUICK", tracking.Scale(50, 20, games=2))
-    monkeypatch.setattr(tracking, "ARMS", {"thesis": tracking.ARMS["thesis"]})
-    experiment = replace(tracking.EXPERIMENT, charts=tracking.EXPERIMENT.charts[:1])
-    monkeypatch.setattr(tracking, "EXPERIMENT", experiment)
     values, rows = measure("tracking-vs-converging")
     assert [values[f"{n}×{n}: features"] for n in (1, 2, 3)] == [75, 1371, 178_518]
-    assert [(row["games"], row["faults"]) for row in rows] == [("2", "0")] * 3
+    assert [(row["games"], row["faults"]) for row in rows] == [("2", "0")] * 13
 
 
 @pytest.mark.parametrize("arm", tracking.ARMS)
@@ -94,7 +89,7 @@ def test_a_duel_is_a_whole_game_under_its_arm_s_terms(arm):
     game = replay(parse_record(record["sgf"].encode()))
     assert (game.size, game.komi, record["a_colour"]) == (5, tracking.ARMS[arm].komi, "white")
     assert record["ending"] in ("count", "resignation")
-    if arm != "defaults":  # the thesis's agents play on until the board is full
+    if "default" not in arm:  # the thesis's agents play on until the board is full
         assert game.is_over
         assert len(game.turns) > 12
 
@@ -113,14 +108,10 @@ def test_the_published_table_is_read_back_from_its_games():
     comparisons = list(tracking.compare(scripted(tracking.plan(quick=False), wins)))
     table = [each for each in comparisons if "% won" in each.quantity and each.published]
     assert len(table) == 9
-    for each in [*table, *(c for c in comparisons if c.quantity.startswith("thesis: rise"))]:
+    for each in table:
         assert each.measured.value == pytest.approx(float(each.published))
     seconds = [each.measured.value for each in comparisons if "CPU" in each.quantity]
     assert seconds == [1, 3] * 3
-
-
-def test_a_rise_has_the_interval_of_both_its_ends():
-    assert tracking.rise(Estimate(50, 42, 53), Estimate(80, 76, 86)) == Estimate(30, 25, 40)
 
 
 def test_memories(measure, monkeypatch, gnugo):

@@ -1,6 +1,5 @@
 """Tracking beats converging in 5×5 Go (Tables 3.1 and 3.2, Figure 3.7)."""
 
-import math
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rlgo.arena.conditions import Conditions
+from rlgo.arena.contestant import Entrant
 from rlgo.board.game import Game
 from rlgo.board.notation import BLACK, WHITE, Colour
 from rlgo.board.rules import CGOS
@@ -24,9 +24,11 @@ from rlgo.player.player import Decision, Player
 from rlgo.search.base import Memory
 from rlgo.search.shapes import ShapesSearch
 from rlgo.search.shapes_settings import DEFAULTS, THESIS, ShapesSettings
-from rlgo.training import shapes as training
+from rlgo.training.shapes import THESIS as THESIS_TRAINING
+from rlgo.training.shapes import Trainer, TrainingSettings
 
 _SIZE = 5
+_COLOURS = {"as Black": BLACK, "as White": WHITE}
 
 
 class Greedy(Player):
@@ -42,31 +44,46 @@ class Greedy(Player):
 
 
 @dataclass(frozen=True)
+class Agent:
+    search: ShapesSettings = THESIS
+    player: type[Player] = Greedy
+
+
+@dataclass(frozen=True)
 class Arm:
     """The thesis's protocol, or that with one thing changed."""
 
-    tracking: ShapesSettings = THESIS
-    converging: training.TrainingSettings = training.THESIS
-    player: type[Player] = Greedy
+    tracking: Agent = Agent()
+    converging: Agent = Agent()
+    training: TrainingSettings = THESIS_TRAINING
     komi: float = 7.5  # the thesis gives none
-    games: int = 100  # for each feature set: enough to tell the published rise from none
+    # Only with the largest shapes do its results differ from ours, and by more than 50 games blur.
+    features: tuple[str, ...] = ("3×3",)
+    games: int = 50  # for each of those
 
 
 def _both_with(**changes: Any) -> Arm:
     rule = replace(THESIS.self_play, **changes)
-    return Arm(replace(THESIS, self_play=rule), replace(training.THESIS, self_play=rule))
+    agent = Agent(replace(THESIS, self_play=rule))
+    return Arm(agent, agent, replace(THESIS_TRAINING, self_play=rule))
 
 
+_ALL, _PRODUCT = tuple(FEATURE_SETS), Agent(DEFAULTS, Player)
 ARMS = {
-    "thesis": Arm(games=200),
+    "thesis": Arm(features=_ALL, games=200),
+    "no sharing": Arm(
+        training=replace(THESIS_TRAINING, sharing=Sharing.NONE), features=_ALL, games=100
+    ),
     "komi 0.5": Arm(komi=0.5),
     "komi 24.5": Arm(komi=24.5),  # perfect play takes all 25 points, so Black may make no mistake
     "two-move TD": _both_with(span=2),
-    "no sharing": Arm(converging=replace(training.THESIS, sharing=Sharing.NONE)),
     "ε = 0.02": _both_with(exploration=0.02),
     "ε = 0.3": _both_with(exploration=0.3),
-    "defaults": Arm(DEFAULTS, training.DEFAULTS, Player, games=200),
+    "default tracking": Arm(_PRODUCT, games=100),
+    "defaults": Arm(_PRODUCT, _PRODUCT, TrainingSettings(), games=100),
 }
+# The thesis describes shared weights (section 2.4), but counts unshared ones (Table 3.2).
+_READINGS = {"thesis": "converging shares weights", "no sharing": "neither shares"}
 
 
 @dataclass(frozen=True)
@@ -89,17 +106,22 @@ def duel(
 ) -> Record:
     """Train a converging agent afresh, and play one game against it from the empty board."""
     terms, rectangles = ARMS[arm], FEATURE_SETS[features]
-    started, rule = time.process_time(), replace(terms.converging, rectangles=rectangles)
-    weights = training.Trainer(_SIZE, rule, terms.komi, seed).train(training_games)
+    started, rule = time.process_time(), replace(terms.training, rectangles=rectangles)
+    weights = Trainer(_SIZE, rule, terms.komi, seed).train(training_games)
     training_seconds = time.process_time() - started
 
-    search = partial(ShapesSearch, settings=replace(terms.tracking, rectangles=rectangles))
-    short_term = partial(search, memory=Memory.SHORT)
-    long_term = partial(search, memory=Memory.LONG, weights=weights)
-    tracking = _go.entrant("tracking", short_term, simulations, terms.player)
-    # Simulations teach the converging agent nothing. They only tell a full player when to pass.
-    needed = 0 if terms.player is Greedy else simulations
-    converging = _go.entrant("converging", long_term, needed, terms.player)
+    def entrant(name: str, agent: Agent, simulations: int, **memory: Any) -> Entrant:
+        settings = replace(agent.search, rectangles=rectangles)
+        search = partial(ShapesSearch, settings=settings, **memory)
+        return _go.entrant(name, search, simulations, agent.player)
+
+    tracking = entrant("tracking", terms.tracking, simulations, memory=Memory.SHORT)
+    # Simulations teach the converging agent nothing. A full player uses them for its look at the
+    # reply, and to tell when to pass.
+    needed = 0 if terms.converging.player is Greedy else simulations
+    converging = entrant(
+        "converging", terms.converging, needed, memory=Memory.LONG, weights=weights
+    )
     conditions = Conditions(_SIZE, terms.komi, CGOS, opening_moves=0, seed=seed)
     record = _go.play(tracking, converging, conditions, game)
     return {**record, "b_cpu_seconds": record["b_cpu_seconds"] + training_seconds}
@@ -109,7 +131,7 @@ def plan(quick: bool) -> Iterator[Job]:
     scale = QUICK if quick else FULL
     effort = {"training_games": scale.training_games, "simulations": scale.simulations}
     for name, arm in ARMS.items():
-        for features in FEATURE_SETS:
+        for features in arm.features:
             for game in range(1, (scale.games or arm.games) + 1):
                 yield Job(duel, {"arm": name, "features": features, "game": game, **effort})
 
@@ -120,25 +142,19 @@ def table(results: Results) -> Iterator[Record]:
         yield _go.row(count, arm=arm, features=features, komi=ARMS[arm].komi)
 
 
-def _wins(results: Results, arm: str, side: str = "in all") -> list[Estimate]:
-    """Tracking's percentage with each feature set."""
-    counts = (_go.tally(results.of(duel, arm=arm, features=each)) for each in FEATURE_SETS)
-    colour = {"as Black": BLACK, "as White": WHITE}.get(side)
-    return [_go.percent(count.by_colour[colour] if colour else count.total) for count in counts]
-
-
-def rise(first: Estimate, last: Estimate) -> Estimate:
-    """The difference of two shares, with the interval of Newcombe's method."""
-    change = last.value - first.value
-    below = math.hypot(last.value - last.low, first.high - first.value)
-    above = math.hypot(last.high - last.value, first.value - first.low)
-    return Estimate(change, change - below, change + above)
+def _wins(results: Results, arm: str, features: str, side: str = "in all") -> Estimate:
+    """Tracking's percentage."""
+    count = _go.tally(results.of(duel, arm=arm, features=features))
+    return _go.percent(count.by_colour[_COLOURS[side]] if side in _COLOURS else count.total)
 
 
 def compare(results: Results) -> Iterator[Comparison]:
     for i, (features, rectangles) in enumerate(FEATURE_SETS.items()):
         for side, published in _PUBLISHED_WINS.items():
-            name, won = f"thesis, {features}: % won {side}", _wins(results, "thesis", side)[i]
+            name, won = (
+                f"thesis, {features}: % won {side}",
+                _wins(results, "thesis", features, side),
+            )
             majority = at_least(50) if side == "in all" else None
             yield Comparison(name, won, majority, str(published[i]), places=1)
         count, printed = Estimate(len(Shapes(_SIZE, rectangles))), _PUBLISHED_FEATURES[i]
@@ -148,42 +164,43 @@ def compare(results: Results) -> Iterator[Comparison]:
             name = f"thesis, {features}: {agent}, CPU seconds a game"
             seconds = mean(games[f"{letter}_cpu_seconds"], low=0)
             yield Comparison(name, seconds, published=f"{60 * minutes[i]:.0f}", places=2)
-    for arm in ARMS:
-        wins = _wins(results, arm)
+    for arm, terms in ARMS.items():
         if arm != "thesis":
-            for features, won in zip(FEATURE_SETS, wins, strict=True):
-                bar = at_least(70) if (arm, features) == ("defaults", "3×3") else None
-                yield Comparison(f"{arm}, {features}: % won", won, bar, places=1)
-        name = f"{arm}: rise from 1×1 to 3×3"
-        yield Comparison(name, rise(wins[0], wins[-1]), published="24", places=1)
-
-
-def _draw_wins(panel: Panel, wins: list[Estimate], side: str, title: str) -> None:
-    places, values = np.arange(len(wins)), [each.value for each in wins]
-    panel.axhline(50, color="0.8", linewidth=0.8)
-    panel.plot(places, _PUBLISHED_WINS[side], "s--", color="0.55", label="published")
-    panel.errorbar(places, values, _go.error_bars(wins), fmt="o-", capsize=3, label="measured")
-    panel.set_xticks(places, list(FEATURE_SETS))
-    panel.set(title=title, xlabel="largest shapes", xlim=(-0.3, 2.3), ylim=(-3, 103))
-    panel.set_ylabel("% won by tracking")
-    panel.label_outer()
-
-
-def _add_legend(panel: Panel) -> None:
-    handles, labels = panel.get_legend_handles_labels()
-    panel.figure.legend(handles, labels, loc="outside lower center", ncols=2, frameon=False)
+            bar = at_least(70) if terms.tracking is _PRODUCT else None
+            for features in terms.features:
+                name, won = f"{arm}, {features}: % won", _wins(results, arm, features)
+                black, white = (_wins(results, arm, features, side).value for side in _COLOURS)
+                sides = f"{black:.0f} as Black, {white:.0f} as White"
+                yield Comparison(name, won, bar, yardstick=sides, places=1)
 
 
 def draw(results: Results, panels: list[Panel]) -> None:
-    for panel, side in zip(panels, _PUBLISHED_WINS, strict=True):
-        _draw_wins(panel, _wins(results, "thesis", side), side, f"Figure 3.7: {side}")
-    _add_legend(panels[0])
+    places = np.arange(len(_ALL))
+    for panel, (side, published) in zip(panels, _PUBLISHED_WINS.items(), strict=True):
+        panel.axhline(50, color="0.8", linewidth=0.8)
+        panel.plot(places, published, "s--", color="0.55", label="published")
+        for shift, (arm, label) in zip((-0.04, 0.04), _READINGS.items(), strict=True):
+            wins = [_wins(results, arm, features, side) for features in _ALL]
+            values, errors = [each.value for each in wins], _go.error_bars(wins)
+            panel.errorbar(places + shift, values, errors, fmt="o-", capsize=3, label=label)
+        panel.set_xticks(places, _ALL)
+        panel.set(title=f"Figure 3.7: {side}", xlabel="largest shapes", ylim=(-3, 103))
+        panel.set_ylabel("% won by tracking")
+        panel.label_outer()
+    handles, labels = panels[0].get_legend_handles_labels()
+    panels[0].figure.legend(handles, labels, loc="outside lower center", ncols=3, frameon=False)
 
 
 def draw_arms(results: Results, panels: list[Panel]) -> None:
-    for panel, arm in zip(panels, ARMS, strict=True):
-        _draw_wins(panel, _wins(results, arm), "in all", arm)
-    _add_legend(panels[0])
+    (panel,), published = panels, _PUBLISHED_WINS["in all"][-1]
+    wins = [_wins(results, arm, "3×3") for arm in ARMS]
+    panel.axvline(50, color="0.8", linewidth=0.8)
+    panel.axvline(published, color="0.55", linestyle="--", label="published")
+    values, errors = [each.value for each in wins], _go.error_bars(wins)
+    panel.errorbar(values, list(ARMS), xerr=errors, fmt="o", capsize=3, label="measured")
+    panel.set(title="Shapes up to 3×3", xlabel="% won by tracking", xlim=(-3, 103))
+    panel.invert_yaxis()
+    panel.figure.legend(loc="outside lower center", ncols=2, frameon=False)
 
 
 EXPERIMENT = Experiment(
@@ -192,6 +209,6 @@ EXPERIMENT = Experiment(
     compare,
     [
         Chart(draw, columns=3, inches=(3.1, 3.3)),
-        Chart(draw_arms, columns=4, rows=2, inches=(2.6, 2.8), name="arms"),
+        Chart(draw_arms, inches=(6, 3.8), name="arms"),
     ],
 )
