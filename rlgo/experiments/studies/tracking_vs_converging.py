@@ -57,7 +57,7 @@ class Arm:
     converging: Agent = Agent()
     training: TrainingSettings = THESIS_TRAINING
     komi: float = 7.5  # the thesis gives none
-    # Only with the largest shapes do its results differ from ours, and by more than 50 games blur.
+    # The published total is furthest from ours with these shapes, so 50 games can show a cause.
     features: tuple[str, ...] = ("3×3",)
     games: int = 50  # for each of those
 
