@@ -66,21 +66,17 @@ class Match:
             played = load_outcomes(results)
             tally = Tally(outcome for outcome in played.values() if outcome.game <= games)
             missing = (number for number in range(1, games + 1) if number not in played)
-            (folder / "games").mkdir(exist_ok=True)
-            try:
-                with progress_bar(title, games, tally.total.games) as bar:
-                    if played:
-                        bar.say(f"Resuming: {folder} already holds {len(played)} games.")
-                    for outcome, record in workers.run(self.play, missing):
-                        write_atomically(folder / "games" / f"{outcome.game:05}.sgf", record)
-                        append_outcome(results, outcome)
-                        tally.add(outcome)
-                        if outcome.ending.is_fault:
-                            bar.say(f"Game {outcome.game}: {outcome.note}. It loses the game.")
-                        bar.update(tally.total.games, headline(tally.total))
-            finally:
-                if not played and not tally.total.games:
-                    (folder / "run.json").unlink()  # so that a mistyped setting can be corrected
+            with progress_bar(title, games, tally.total.games) as bar:
+                if played:
+                    bar.say(f"Resuming: {folder} already holds {len(played)} games.")
+                for outcome, record in workers.run(self.play, missing):
+                    (folder / "games").mkdir(exist_ok=True)
+                    write_atomically(folder / "games" / f"{outcome.game:05}.sgf", record)
+                    append_outcome(results, outcome)
+                    tally.add(outcome)
+                    if outcome.ending.is_fault:
+                        bar.say(f"Game {outcome.game}: {outcome.note}. It loses the game.")
+                    bar.update(tally.total.games, headline(tally.total))
             report = summary((self.a.name, self.b.name), tally)
             write_atomically(folder / "summary.txt", report.encode(errors="replace"))
         return tally

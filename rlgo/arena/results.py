@@ -78,13 +78,17 @@ class Tally:
             self.faults[outcome.loser, outcome.ending] += 1
 
 
+_HEADINGS = [field.name for field in fields(Outcome)]
+
+
 def load_outcomes(path: Path) -> dict[int, Outcome]:
     """Read a results file by game number, and leave it ready for `append_outcome`."""
-    text = path.read_text("utf-8-sig", "replace") if path.exists() else ""
+    if not path.exists():
+        return {}
+    text = path.read_text("utf-8-sig", "replace")
     # A last line without its end was cut short by a crash. That game is played again.
     lines = text.split("\n")[:-1]
-    headings = [field.name for field in fields(Outcome)]
-    if text and text.split("\n")[0].replace('"', "") != ",".join(headings):
+    if text and text.split("\n")[0].replace('"', "") != ",".join(_HEADINGS):
         raise RlgoError(f"{path} does not hold the results of a match")
     outcomes = {}
     for number, line in enumerate(lines[1:], 2):
@@ -94,11 +98,13 @@ def load_outcomes(path: Path) -> dict[int, Outcome]:
             except (ValueError, csv.Error):
                 raise RlgoError(f"{path} is damaged at line {number}") from None
             outcomes[outcome.game] = outcome
-    write_atomically(path, csv_text([headings, *map(astuple, outcomes.values())]))
+    write_atomically(path, csv_text([_HEADINGS, *map(astuple, outcomes.values())]))
     return outcomes
 
 
 def append_outcome(path: Path, outcome: Outcome) -> None:
+    if not path.exists():
+        write_atomically(path, csv_text([_HEADINGS]))
     append_durably(path, csv_text([astuple(outcome)]))
 
 

@@ -13,7 +13,8 @@ class Journal:
     def __init__(self, path: Path) -> None:
         self._path = path
         self.records: dict[str, Record] = {}
-        path.touch()
+        if not path.exists():
+            return
         content = path.read_bytes()
         # A last line without its end was cut short by a crash. That job runs again.
         whole = content[: content.rfind(b"\n") + 1]

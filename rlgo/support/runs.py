@@ -18,8 +18,10 @@ def claim_folder(folder: Path, kind: str, settings: Mapping[str, Any]) -> Iterat
     """Hold `folder` for one run of `kind`, such as "a match".
 
     `settings` are those, as JSON values, that a resumed run must share with the first. Another
-    running job, or an earlier one with other settings, is refused.
+    running job, or an earlier one with other settings, is refused. A run that fails before it
+    has written anything leaves nothing, so that a mistyped setting can be corrected.
     """
+    is_new = not folder.exists()
     make_folder(folder)
     with (folder / ".lock").open("w") as lock:
         try:
@@ -28,7 +30,16 @@ def claim_folder(folder: Path, kind: str, settings: Mapping[str, Any]) -> Iterat
         except BlockingIOError:
             raise RlgoError(f"another run is using {folder}") from None
         _match_settings(folder / "run.json", kind, json.loads(json.dumps(settings)))
-        yield
+        try:
+            yield
+        except BaseException:
+            paths = set(folder.iterdir())
+            if paths == {folder / ".lock", folder / "run.json"}:
+                for path in paths:
+                    path.unlink()
+                if is_new:
+                    folder.rmdir()
+            raise
 
 
 def _match_settings(path: Path, kind: str, settings: dict[str, Any]) -> None:

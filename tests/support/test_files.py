@@ -72,3 +72,18 @@ def test_a_folder_serves_one_run_with_one_set_of_settings(tmp_path):
     claim(9)
     with pytest.raises(RlgoError, match="started with size 9, not 13"):
         claim(13)
+
+
+@pytest.mark.parametrize("written", [[], ["results.csv"]])
+def test_a_failed_run_leaves_its_folder_only_if_it_wrote_there(tmp_path, written):
+    folder = tmp_path / "run"
+
+    def fail():
+        with claim_folder(folder, "a match", {"size": 9}):
+            for name in written:
+                (folder / name).touch()
+            raise RlgoError("no engine")
+
+    with pytest.raises(RlgoError, match="no engine"):
+        fail()
+    assert folder.exists() == (folder / "run.json").exists() == bool(written)
