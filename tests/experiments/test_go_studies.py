@@ -117,13 +117,16 @@ def test_the_published_table_is_read_back_from_its_games():
 def test_memories(measure, monkeypatch, gnugo):
     monkeypatch.setattr(memories, "QUICK", memories.Scale(5, 1, 20, thrift=500))
     values, rows = measure("memories")
-    assert len(values) == 4
-    assert [(row["games"], row["faults"]) for row in rows] == [("1", "0")] * 4
+    assert len(values) == 10
+    assert [(row["games"], row["faults"]) for row in rows] == [("1", "0")] * 10
     assert all(float(row["cpu_seconds"]) > 0 for row in rows)
 
 
 def test_the_full_plan_of_memories_is_the_thesis_s():
-    settings = [job.settings for job in memories.plan(quick=False)]
+    settings = [
+        job.settings for job in memories.plan(quick=False) if job.settings["arm"] == "thesis"
+    ]
+    assert memories.ARMS["thesis"].search.reply_share == 1
     assert Counter(each["simulations"] for each in settings) == {1000: 600, 10_000: 200}
     assert {(each["size"], each["training_games"]) for each in settings} == {(9, 100_000)}
 
