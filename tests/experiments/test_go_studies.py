@@ -149,3 +149,11 @@ def test_ratings_add_up_along_the_ladder():
     assert ladder[3].high - ladder[3].value == pytest.approx(3**0.5 * (ladder[1].high - step))
     assert rated["short-term"][1024].value == pytest.approx(2 * step + elo(0.5 / 101))
     assert list(rated["long-term"]) == [64]
+
+
+def test_time_a_move_counts_a_rung_s_games_on_both_sides():
+    results = scripted(scaling.plan(quick=False), lambda **_: True)
+    assert scaling.milliseconds(results, "deep", "long-term", 64) == 1000
+    assert scaling.milliseconds(results, "deep", "both", 16) == 3000
+    # One match as the challenger, and two as the rung.
+    assert scaling.milliseconds(results, "deep", "both", 64) == pytest.approx(7000 / 3)

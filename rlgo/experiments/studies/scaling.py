@@ -122,23 +122,41 @@ def compare(results: Results) -> Iterator[Comparison]:
         yield Comparison(name, rating, yardstick=match, places=0)
 
 
-def draw(results: Results, panels: list[Panel]) -> None:
+def milliseconds(results: Results, player: str, variant: str, simulations: int) -> float:
+    """CPU time a move, over all the games that this entrant played on either side."""
+    sides = {"a": results.of(bout, player=player, variant=variant, simulations=simulations)}
+    if variant == _BOTH:
+        sides["b"] = results.of(bout, player=player, rung=simulations)
+    seconds = sum(games[f"{side}_cpu_seconds"].sum() for side, games in sides.items())
+    return float(
+        1000 * seconds / sum(games[f"{side}_moves"].sum() for side, games in sides.items())
+    )
+
+
+def draw(results: Results, panels: list[Panel], by_time: bool = False) -> None:
     for panel, player in zip(panels, _SEARCHES, strict=True):
         rated = ratings(results, player)
         rungs = list(rated[_BOTH])
+        ticks = [milliseconds(results, player, _BOTH, n) if by_time else n for n in rungs]
         for index, (variant, points) in enumerate(rated.items()):
             estimates = list(points.values())
             values, errors = [each.value for each in estimates], _go.error_bars(estimates)
-            places = [count * 1.04**index for count in points]  # so that the bars stand apart
+            if by_time:
+                places = [milliseconds(results, player, variant, count) for count in points]
+            else:
+                places = [count * 1.04**index for count in points]  # so that the bars stand apart
             style = "o--" if "ψ" in variant else "o-"
             panel.errorbar(places, values, errors, fmt=style, elinewidth=0.8, label=variant)
             if (player, variant) == _FLAT:
-                panel.hlines(values, places[0], rungs[-1], color=f"C{index}")
-        panel.set(title=f"The {player} player", xlabel="simulations a move", xscale="log")
-        panel.set_ylabel(f"Elo over both memories at {rungs[0]}")
-        panel.set_xticks(rungs, [f"{rung:,}" for rung in rungs])
+                panel.hlines(values, places[0], ticks[-1], color=f"C{index}")
+        panel.set(title=f"The {player} player", xscale="log")
+        panel.set_xlabel("CPU milliseconds a move" if by_time else "simulations a move")
+        panel.set_ylabel(f"Elo over both memories at {rungs[0]} simulations")
+        panel.set_xticks(ticks, [f"{tick:,.0f}" for tick in ticks])
         panel.minorticks_off()
         panel.legend(frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
 
 
-EXPERIMENT = Experiment(plan, table, compare, [Chart(draw, columns=2, inches=(5.8, 4))])
+_CHART = Chart(draw, columns=2, inches=(5.8, 4))
+_TIME_CHART = replace(_CHART, draw=partial(draw, by_time=True), name="time")
+EXPERIMENT = Experiment(plan, table, compare, [_CHART, _TIME_CHART])
