@@ -52,7 +52,8 @@ _THESIS = replace(THESIS, reply_share=1)  # section 3.4 adds a look at the oppon
 _TWO_MOVES = replace(THESIS.self_play, span=2)
 _RLGO = replace(_THESIS, self_play=replace(_TWO_MOVES, greedy_moves=6))
 _NAMES = tuple(PAIRINGS)
-# The thesis's settings win too rarely to rank the memories, so two arms play level 0 again.
+# The thesis's settings win too rarely to rank the memories, so two arms play level 0 again,
+# with half the games.
 ARMS = {
     "thesis": Arm(_THESIS, training.THESIS, _NAMES),
     "RLGO 2.5": Arm(_RLGO, replace(training.THESIS, self_play=_TWO_MOVES), _NAMES[:3]),
@@ -99,11 +100,12 @@ def challenge(
 def plan(quick: bool) -> Iterator[Job]:
     scale = QUICK if quick else FULL
     for name, arm in ARMS.items():
+        games = scale.games if name == "thesis" else (scale.games + 1) // 2
         for pairing in arm.pairings:
             simulations = PAIRINGS[pairing].simulations // scale.thrift
             terms = {"arm": name, "pairing": pairing, "size": scale.size}
             effort = {"training_games": scale.training_games, "simulations": simulations}
-            for game in range(1, scale.games + 1):
+            for game in range(1, games + 1):
                 yield Job(challenge, {**terms, "game": game, **effort})
 
 
