@@ -157,7 +157,9 @@ class Choice:
 
     def _useful(self, verdict: Verdict) -> list[Point]:
         useful = verdict.useful(self._colour, self._moves, self._captures_dead)
-        if useful or self._lead(verdict) >= 0:
+        # A lead that rests on dead stones is none: the opponent need not pass, and will take them.
+        lead = min(self._lead(verdict), self._colour.sign * verdict.score(self._game))
+        if useful or lead >= 0:
             return useful
         if verdict.is_early:
             return self._moves

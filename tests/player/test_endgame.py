@@ -268,3 +268,12 @@ def test_it_plays_on_a_nearly_empty_board_that_seems_to_be_all_blacks(rules, ope
         game.play(BLACK, move)
     player = FakeSearch(np.full((5, 5), 0.9, np.float32)).player(simulations=10)
     assert player.choose(game).move is not None
+
+
+@pytest.mark.parametrize("rules", ["cgos", "chinese", "japanese"])
+def test_it_does_not_pass_early_on_a_lead_that_rests_on_its_dead_stones(rules):
+    game = Game(5, 7.5, RULES[rules])
+    for move in [(2, 2), (1, 1), (2, 1)]:
+        game.play(game.to_move, move)
+    player = FakeSearch(np.full((5, 5), 0.9, np.float32)).player(simulations=10)
+    assert player.choose(game).move is not None
