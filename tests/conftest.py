@@ -9,13 +9,13 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--no-skips", action="store_true", help="fail where a test would skip")
+    parser.addoption("--no-skips", action="store_true", help="fail a skip, unless it needs a GPU")
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    if report.skipped and item.config.getoption("--no-skips"):
+    if report.skipped and item.config.getoption("--no-skips") and "gpu" not in item.keywords:
         report.outcome = "failed"
     return report
 

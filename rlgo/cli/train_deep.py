@@ -1,6 +1,7 @@
 """`rlgo train deep`."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -37,16 +38,17 @@ def command(
     """Train the deep player's network, and write OUT/weights.onnx."""
     try:
         from rlgo.training.deep.network import Architecture
-        from rlgo.training.deep.run import Recipe, train_deep
+        from rlgo.training.deep.recipe import usual_recipe
+        from rlgo.training.deep.run import train_deep
     except ModuleNotFoundError as error:
         raise RlgoError(
             f"training needs {error.name}: pip install '.[train]' in rlgo's folder"
         ) from None
-    recipe = Recipe()
+    recipe = usual_recipe(cluster)
     if network:
         if not (numbers := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", network)):
             raise RlgoError("--network takes blocks and channels, as in 6x48")
-        recipe = Recipe(Architecture(int(numbers[1]), int(numbers[2])))
+        recipe = replace(recipe, architecture=Architecture(int(numbers[1]), int(numbers[2])))
     weights = train_deep(
         out,
         hours,

@@ -79,12 +79,19 @@ def check_format(path: Path, header: object, kind: str, version: int) -> None:
 
 
 def save_arrays(
-    path: Path, kind: str, version: int, arrays: Arrays, facts: Mapping[str, Any]
+    path: Path,
+    kind: str,
+    version: int,
+    arrays: Arrays,
+    facts: Mapping[str, Any],
+    *,
+    compress: bool = True,
 ) -> None:
     """Write an .npz archive of `arrays`, with `facts` in a JSON header."""
     header = json.dumps({"kind": kind, "version": version, "facts": facts})
     archive = io.BytesIO()
-    np.savez_compressed(archive, allow_pickle=False, header=np.array(header), **arrays)
+    save = np.savez_compressed if compress else np.savez
+    save(archive, allow_pickle=False, header=np.array(header), **arrays)
     write_atomically(path, archive.getvalue())
 
 

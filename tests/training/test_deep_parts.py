@@ -17,13 +17,12 @@ from rlgo.training.deep.export import export, restore
 from rlgo.training.deep.growth import grown
 from rlgo.training.deep.jobs import Job, self_play
 from rlgo.training.deep.learner import Descent, Learner
-from rlgo.training.deep.network import Architecture, Network, torch_evaluator
+from rlgo.training.deep.network import Architecture, Network
 from rlgo.training.deep.replay import Replay
 from rlgo.training.deep.self_play import Decision, Effort
 from rlgo.training.deep.starts import Variety, starting_games
 from rlgo.weights import FOLDER
 
-CPU = torch.device("cpu")
 torch.set_num_threads(1)  # these networks are too small to gain from more
 
 
@@ -37,10 +36,15 @@ def played(network, size, games=1):
     return minibatch(examples[:64], np.random.default_rng(0))
 
 
+@torch.no_grad()
+def answers_of(network, batch):
+    return [out.numpy() for out in network(torch.tensor(batch.planes), torch.tensor(batch.komi))]
+
+
 @pytest.mark.parametrize("size", [2, 5, 9, 19])
 def test_the_exported_network_agrees_with_pytorch(shipped, size):
     network, batch = restore(shipped), played(shipped, size)
-    expected = torch_evaluator(network, CPU)(batch.planes, batch.komi)
+    expected = answers_of(network, batch)
     found = OnnxNetwork(export(network, [], []))(batch.planes, batch.komi)
     for ours, theirs in zip(found, expected, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-3)
@@ -51,12 +55,12 @@ def test_a_wider_network_answers_as_before_and_its_copies_part_ways(shipped, mor
     small, batch = restore(shipped), played(shipped, 5)
     old = small.architecture
     large = grown(small, Architecture(old.blocks, old.channels + more))
-    answers = (torch_evaluator(net, CPU)(batch.planes, batch.komi) for net in (small, large))
+    answers = (answers_of(net, batch) for net in (small, large))
     for before, after in zip(*answers, strict=True):
         np.testing.assert_allclose(after, before, atol=1e-3)
 
     assert torch.equal(large.stem.weight[0], large.stem.weight[old.channels])
-    Learner(large, Descent()).learn(batch, 0)
+    Learner(large, Descent()).learn([batch], 0)
     assert not torch.allclose(large.stem.weight[0], large.stem.weight[old.channels])
 
 
@@ -82,7 +86,7 @@ def test_a_network_cannot_shrink_or_take_an_odd_block():
 @pytest.mark.parametrize("size", [9, 19])
 def test_eight_bits_change_little(shipped, size):
     batch = played(shipped, size, games=2 if size == 9 else 1)
-    exact = torch_evaluator(restore(shipped), CPU)(batch.planes, batch.komi)
+    exact = answers_of(restore(shipped), batch)
     rounded = shipped(batch.planes, batch.komi)
     candidates = np.pad(batch.planes[..., Plane.CANDIDATE].reshape(-1, size**2), ((0, 0), (0, 1)))
     p, q = (
@@ -187,9 +191,9 @@ def test_replay_keeps_a_window_and_draws_evenly_from_it(tmp_path):
 def test_a_learner_goes_on_from_its_state_exactly(shipped):
     batch = played(shipped, 5)
     learner, twin = (Learner(restore(shipped), Descent(warm_up_steps=1)) for _ in range(2))
-    first = learner.learn(batch, 0)
+    first = learner.learn([batch], 0)
     twin.load_state({name: array.copy() for name, array in learner.state().items()})
     for step in range(1, 8):
-        last = learner.learn(batch, step)
-        np.testing.assert_allclose(twin.learn(batch, step), last, rtol=1e-4)
+        last = learner.learn([batch], step)
+        np.testing.assert_allclose(twin.learn([batch], step), last, rtol=1e-4)
     assert last.sum() < first.sum()

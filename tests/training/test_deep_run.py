@@ -14,7 +14,8 @@ from rlgo.support.files import load_arrays
 from rlgo.training.deep.export import export
 from rlgo.training.deep.jobs import Job, contest
 from rlgo.training.deep.network import Architecture, Network
-from rlgo.training.deep.run import KIND, VERSION, Recipe, Schedule, train_deep
+from rlgo.training.deep.recipe import Recipe, Schedule
+from rlgo.training.deep.run import KIND, VERSION, train_deep
 from rlgo.training.deep.self_play import Effort
 from tests.cluster import dask_cluster, is_gone, wait_until  # noqa: F401
 
@@ -69,8 +70,8 @@ def test_the_same_command_resumes_after_kill_9(tmp_path):
     arguments = ["train", "deep", "--size", "4", "--workers", "1", "--out", str(tmp_path)]
     arguments += ["--from", str(SHIPPED), "--hours", "1"]
     script = (
-        "import rlgo.training.deep.run as run, rlgo.cli.app;"
-        "run.Recipe = lambda R=run.Recipe: R(schedule=run.Schedule(generation_seconds=0));"
+        "import rlgo.training.deep.recipe as r, rlgo.cli.app;"
+        "r.usual_recipe = lambda _: r.Recipe(schedule=r.Schedule(generation_seconds=0));"
         "rlgo.cli.app.main()"
     )
     games, replays = 0, []

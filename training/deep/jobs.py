@@ -20,7 +20,7 @@ class Job:
     games: int
     effort: Effort
     seed: int
-    may_use_gpu: bool = False
+    on_gpu: bool = False
     rival: bytes | None = None
     """With a rival the games are a match, and nothing is learned from them."""
 
@@ -42,7 +42,7 @@ def run_job(job: Job) -> Lesson | Contest:
 
 def self_play(job: Job) -> Lesson:
     rng = np.random.default_rng(job.seed)
-    side = _side(job.model, job)
+    side = _side(job.model, job, seat=0)
     games = starting_games(job.size, job.games, side.evaluator, rng, Variety())
     records = play_out(games, [{BLACK: side, WHITE: side}] * job.games, job.effort, rng)
     examples = np.concatenate(list(map(examples_from, games, records)))
@@ -50,7 +50,7 @@ def self_play(job: Job) -> Lesson:
 
 
 def contest(job: Job, rival: bytes) -> Contest:
-    ours, theirs = _side(job.model, job), _side(rival, job)
+    ours, theirs = _side(job.model, job, seat=0), _side(rival, job, seat=1)
     colours = [WHITE if i % 2 else BLACK for i in range(job.games)]
     games = [Game(job.size) for _ in colours]
     sides = [{colour: ours, colour.opponent: theirs} for colour in colours]
@@ -59,14 +59,17 @@ def contest(job: Job, rival: bytes) -> Contest:
     return Contest(job.games, float((np.sign(leads) + 1).sum() / 2))
 
 
-def _side(model: bytes, job: Job) -> Side:
+def _side(model: bytes, job: Job, seat: int) -> Side:
     exported = OnnxNetwork(model)
-    evaluator: Evaluator = exported
-    if job.may_use_gpu:
-        # Imported late, so that workers without a GPU are spared PyTorch's time and memory.
-        from rlgo.training.deep.export import restore
-        from rlgo.training.deep.network import best_device, torch_evaluator
+    return Side(_on_gpu(exported, seat) if job.on_gpu else exported, job.size, job.games)
 
-        if (device := best_device()).type == "cuda":
-            evaluator = torch_evaluator(restore(exported), device)
-    return Side(evaluator, job.size, job.games)
+
+def _on_gpu(exported: OnnxNetwork, seat: int) -> Evaluator:
+    # Imported late, so that workers without a GPU are spared PyTorch's time and memory.
+    import torch
+
+    from rlgo.training.deep.export import restore
+    from rlgo.training.deep.gpu import seated
+
+    torch.set_num_threads(1)
+    return seated(restore(exported), seat)

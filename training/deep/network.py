@@ -7,7 +7,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rlgo.features.planes import PLANE_COUNT
-from rlgo.memory.network import Evaluator, Komis, Outputs, Planes
 from rlgo.support.errors import RlgoError
 
 _CONDITIONS = 3
@@ -44,11 +43,10 @@ class Block(nn.Module):
             nn.init.zeros_(parameter)
 
     def forward(self, trunk: Tensor, conditions: Tensor) -> Tensor:
-        inner = self.first(trunk)
+        bias = None
         if self.overview is not None:
-            pooled = torch.cat([trunk.mean((2, 3)), conditions], 1)
-            inner = inner + self.overview(pooled)[:, :, None, None]
-        return torch.relu(trunk + self.second(torch.relu(inner)))
+            bias = self.overview(torch.cat([trunk.mean((2, 3)), conditions], 1))[:, :, None, None]
+        return _rectified(self.second, _rectified(self.first, trunk, bias), trunk)
 
 
 class Network(nn.Module):
@@ -75,7 +73,7 @@ class Network(nn.Module):
         size = torch.full_like(komi, planes.shape[1])
         conditions = torch.cat([torch.tanh(komi / 20), torch.tanh(komi / size**2), 9 / size - 1], 1)
 
-        trunk = torch.relu(self.stem(planes.float().permute(0, 3, 1, 2)))
+        trunk = _rectified(self.stem, planes.to(self.stem.weight.dtype).permute(0, 3, 1, 2))
         for block in self.blocks:
             trunk = block(trunk, conditions)
         points = trunk.permute(0, 2, 3, 1).flatten(1, 2)
@@ -90,18 +88,12 @@ class Network(nn.Module):
         return torch.cat([moves, passing], 1), value[:, 0], owners
 
 
-def torch_evaluator(network: Network, device: torch.device) -> Evaluator:
-    """Evaluates with PyTorch, which is the faster way on a GPU."""
-    network = network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-
-    @torch.inference_mode()
-    def evaluate(planes: Planes, komi: Komis) -> Outputs:
-        inputs = torch.from_numpy(planes).to(device), torch.from_numpy(komi).to(device)
-        policy, value, owners = (output.contiguous().cpu().numpy() for output in network(*inputs))
-        return policy, value, owners
-
-    return evaluate
-
-
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+def _rectified(layer: nn.Conv2d, inputs: Tensor, added: Tensor | None = None) -> Tensor:
+    """relu(layer(inputs) + added). A GPU does that in one kernel, which has no gradient."""
+    if not inputs.is_cuda or torch.is_grad_enabled():
+        return torch.relu(layer(inputs) if added is None else layer(inputs) + added)
+    rest = layer.bias, layer.stride, (1, 1), layer.dilation, layer.groups
+    if added is None:
+        return torch.cudnn_convolution_relu(inputs, layer.weight, *rest)
+    added = added.expand_as(inputs).contiguous(memory_format=torch.channels_last)
+    return torch.cudnn_convolution_add_relu(inputs, layer.weight, added, 1, *rest)

@@ -1,5 +1,6 @@
 """The recent examples, in memory and in one file for each generation."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,39 +12,37 @@ from rlgo.training.deep.examples import Examples, size_of
 
 KIND, VERSION = "self-play examples", 1
 
-_BySize = dict[int, Examples]
-
 
 class Replay:
     def __init__(self, folder: Path, generation: int) -> None:
         """Open the examples in `folder` that were stored up to that generation."""
         folder.mkdir(exist_ok=True)
         self._folder = folder
-        self._fresh: _BySize = {}
-        self._stored: dict[Path, _BySize] = {}
+        self._fresh: list[Examples] = []
+        self._stored: dict[Path, list[Examples]] = {}
         for path in sorted(folder.glob("[0-9]*.npz")):
             if path <= self._path(generation):
                 arrays, _ = load_arrays(path, KIND, VERSION)
-                self._stored[path] = {size_of(rows): rows for rows in arrays.values()}
+                self._stored[path] = list(arrays.values())
 
     def __len__(self) -> int:
         return self._counts().total()
 
     def add(self, examples: Examples) -> None:
-        size = size_of(examples)
-        self._fresh[size] = np.concatenate([self._fresh.get(size, examples[:0]), examples])
+        self._fresh.append(examples)
 
     def store(self, generation: int) -> None:
         """Write what was added since the last call."""
-        arrays = {f"size_{size}": rows for size, rows in self._fresh.items()}
-        save_arrays(self._path(generation), KIND, VERSION, arrays, {})
-        self._stored[self._path(generation)], self._fresh = self._fresh, {}
+        arrays = {f"part_{index}": rows for index, rows in enumerate(self._fresh)}
+        # Compression could not keep up with self-play on a GPU.
+        save_arrays(self._path(generation), KIND, VERSION, arrays, {}, compress=False)
+        self._stored[self._path(generation)], self._fresh = self._fresh, []
 
     def trim(self, window: int) -> None:
         """Delete the oldest generations that are not needed to keep `window` examples."""
         spare = len(self) - window
         for path, generation in list(self._stored.items()):
-            spare -= sum(map(len, generation.values()))
+            spare -= sum(map(len, generation))
             if spare < 0:
                 break
             del self._stored[path]
@@ -60,19 +59,19 @@ class Replay:
         return (next(drawn[size]) for size in chosen)
 
     def _draw_size(self, size: int, count: int, rng: np.random.Generator) -> Examples:
-        parts = [generation[size] for generation in self._generations() if size in generation]
+        parts = [part for part in self._parts() if size_of(part) == size]
         lengths = np.array([len(part) for part in parts])
         shares = rng.multinomial(count, lengths / lengths.sum())
-        picks = [p[rng.integers(len(p), size=n)] for p, n in zip(parts, shares, strict=True) if n]
-        return np.concatenate(picks)[rng.permutation(count)]
+        picks = [rng.choice(part, n) for part, n in zip(parts, shares, strict=True) if n]
+        return np.concatenate(picks).take(rng.permutation(count))
 
-    def _generations(self) -> list[_BySize]:
-        return [*self._stored.values(), self._fresh]
+    def _parts(self) -> Iterator[Examples]:
+        return itertools.chain(*self._stored.values(), self._fresh)
 
     def _counts(self) -> Counter[int]:
         counts: Counter[int] = Counter()
-        for generation in self._generations():
-            counts.update({size: len(rows) for size, rows in generation.items()})
+        for part in self._parts():
+            counts[size_of(part)] += len(part)
         return counts
 
     def _path(self, generation: int) -> Path:

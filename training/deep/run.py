@@ -4,7 +4,6 @@ import dataclasses
 import os
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -20,55 +19,17 @@ from rlgo.support.progress import progress_bar
 from rlgo.support.runs import claim_folder
 from rlgo.training.deep.examples import minibatch
 from rlgo.training.deep.export import export, restore
+from rlgo.training.deep.gpu import worker_count
 from rlgo.training.deep.growth import grown
 from rlgo.training.deep.history import History
 from rlgo.training.deep.jobs import Contest, Job, Lesson, run_job
-from rlgo.training.deep.learner import Descent, Learner
-from rlgo.training.deep.network import Architecture, Network, best_device
+from rlgo.training.deep.learner import Learner
+from rlgo.training.deep.network import Architecture, Network
+from rlgo.training.deep.recipe import Recipe, plays_on_gpu, usual_recipe
 from rlgo.training.deep.replay import Replay
-from rlgo.training.deep.self_play import Effort
 from rlgo.training.deep.starts import SIZE_SHARES
 
 KIND, VERSION = "deep training", 1
-
-
-@dataclass(frozen=True)
-class Schedule:
-    """Amounts are in examples. A share is of all examples since the weights were random."""
-
-    batch: int = 256
-    reuse: float = 4
-    """How often each example is learned from. More would memorise the games' results."""
-    least_window: int = 15_000
-    window_share: float = 0.3
-    """The policy changes ever more slowly, so old games stay useful for longer."""
-    most_window: int = 600_000
-    """Bounds memory and disk, to about 0.5 GB with the usual mix of sizes."""
-    least_generation: int = 1500
-    generation_share: float = 0.02
-    generation_seconds: float = 60
-    """At most, which is also the most that a crash can lose."""
-    early_examples: int = 250_000
-    """Until then games get half the simulations. A deeper look at wrong values is little use."""
-    job_games: int = 32
-    """On 9×9; larger boards get fewer. They fill a CPU's batches and take a few seconds."""
-    gpu_job_games: int = 512
-    """Reached gradually, so that the first generations are not kept waiting."""
-    gpu_workers: int = 6
-    """At most, by default. Each holds about half a gigabyte of the GPU's memory."""
-    curve_seconds: float = 300
-    contest_games: int = 100
-    contest_gap: int = 800
-    """Self-play games between ratings, at least. It grows to a fifth of the games so far."""
-
-
-@dataclass(frozen=True)
-class Recipe:
-    architecture: Architecture | None = None
-    """What the network grows to. By default it stays as it is."""
-    effort: Effort = field(default_factory=Effort)
-    descent: Descent = field(default_factory=Descent)
-    schedule: Schedule = field(default_factory=Schedule)
 
 
 def train_deep(
@@ -90,7 +51,8 @@ def train_deep(
     if not 0 < hours < 1e6:
         raise RlgoError("hours must be a positive number")
     shares = SIZE_SHARES if size is None else {check_size(size): 1.0}
-    out, start, recipe = Path(out), Path(start) if start else None, recipe or Recipe()
+    out, start = Path(out), Path(start) if start else None
+    recipe = recipe or usual_recipe(cluster)
     if not (out / "checkpoint.npz").exists():
         if (out / "weights.onnx").exists():
             raise RlgoError(
@@ -100,29 +62,27 @@ def train_deep(
             # Refused now, before the folder is tied to it.
             network = restore(load_network(start))
             grown(network, recipe.architecture or network.architecture)
-    # A cluster's workers need have neither a GPU nor PyTorch.
-    plays_on_gpu = best_device().type == "cuda" and not cluster
-    if plays_on_gpu:
-        workers = workers or min(core_count(), recipe.schedule.gpu_workers)
+    if on_gpu := plays_on_gpu(cluster):
+        workers = workers or worker_count()
     with claim_folder(out, KIND, {"size": size, "from": start and os.path.relpath(start, out)}):
-        torch.set_num_threads(max(1, core_count() // 2))
+        torch.set_num_threads(1 if on_gpu else max(1, core_count() // 2))
         run = _Run(out, shares, start, recipe, np.random.default_rng(seed))
         total = round(hours * 3600)
 
-        def is_done() -> bool:
+        def progress() -> float:
             history = run.history
-            return history.seconds >= hours * 3600 or history.totals.games >= (games or np.inf)
+            return max(history.seconds / (hours * 3600), history.totals.games / (games or np.inf))
 
-        if not is_done():
+        if progress() < 1:
             with (
                 open_workers(workers, cluster) as pool,
                 progress_bar("seconds", total, min(total, int(run.history.seconds))) as bar,
             ):
                 try:
-                    for result in pool.run(run_job, run.jobs(plays_on_gpu)):
-                        run.take(result)
+                    for result in pool.run(run_job, run.jobs(on_gpu)):
+                        run.take(result, progress())
                         bar.update(min(total, int(run.history.seconds)), run.status())
-                        if is_done():
+                        if progress() >= 1:
                             break
                 finally:
                     run.publish()
@@ -190,18 +150,20 @@ class _Run:
             if not self._challenger and since_rating >= max(schedule.contest_gap, games / 5):
                 self._challenger, self._challenger_games = self._model, games
                 size = max(self._shares, key=self._shares.__getitem__)
-                count, rival = schedule.contest_games, self._rival
+                model, count, rival = self._model, schedule.contest_games, self._rival
             else:
-                (size, count), rival = self._draw_size_and_games(on_gpu), None
+                (size, count), rival = self._draw_size_and_games(), None
+                # A GPU has no use for the 8-bit layers, which are what makes publishing slow.
+                is_ahead = on_gpu and self._losses
+                model = export(self._learner.average, [], []) if is_ahead else self._model
             effort = self._recipe.effort
             if self.history.lifetime().examples < schedule.early_examples:
                 effort = dataclasses.replace(effort, simulations=effort.simulations // 2)
-            yield Job(self._model, size, count, effort, seed, on_gpu, rival)
+            yield Job(model, size, count, effort, seed, on_gpu, rival)
 
-    def _draw_size_and_games(self, on_gpu: bool) -> tuple[int, int]:
-        usual = self._schedule.job_games
-        if on_gpu:
-            usual = min(usual + self.history.lifetime().games // 100, self._schedule.gpu_job_games)
+    def _draw_size_and_games(self) -> tuple[int, int]:
+        schedule, games = self._schedule, self.history.lifetime().games
+        usual = schedule.job_games + min(games // 100, schedule.more_job_games)
         sizes = np.array(list(self._shares))
         # A game's cost is its length times the cost of an evaluation: the area squared.
         costs = (sizes / 9) ** 4
@@ -210,11 +172,11 @@ class _Run:
         choice = self._rng.choice(len(sizes), p=odds / odds.sum())
         return int(sizes[choice]), int(counts[choice])
 
-    def take(self, result: Lesson | Contest) -> None:
+    def take(self, result: Lesson | Contest, progress: float) -> None:
         if isinstance(result, Contest):
             self._rate(result)
         else:
-            self._learn(result)
+            self._learn(result, progress)
         now = time.monotonic()
         self.history.seconds += now - self._clock
         self._clock = now
@@ -230,7 +192,7 @@ class _Run:
         share = self._schedule.generation_share * self.history.lifetime().examples
         return self._schedule.least_generation + share
 
-    def _learn(self, lesson: Lesson) -> None:
+    def _learn(self, lesson: Lesson, progress: float) -> None:
         schedule, totals = self._schedule, self.history.totals
         self._replay.add(lesson.examples)
         totals.games += lesson.games
@@ -242,10 +204,13 @@ class _Run:
         due = int(totals.examples * schedule.reuse / schedule.batch) - totals.steps
         # Steps that were put off are made up a few at a time, so that no checkpoint is late.
         steps = min(due, int(2 * len(lesson.examples) * schedule.reuse / schedule.batch) + 1)
-        for examples in self._replay.draw(max(0, steps), schedule.batch, self._rng):
-            step = self.history.lifetime().steps
-            self._losses.append(self._learner.learn(minibatch(examples, self._rng), step))
-            totals.steps += 1
+        if steps > 0:
+            drawn = self._replay.draw(steps, schedule.batch, self._rng)
+            batches = (minibatch(examples, self._rng) for examples in drawn)
+            self._losses.extend(
+                self._learner.learn(batches, self.history.lifetime().steps, progress)
+            )
+            totals.steps += steps
 
     def _rate(self, contest: Contest) -> None:
         assert self._challenger
@@ -278,7 +243,7 @@ class _Run:
             "architecture": dataclasses.asdict(self._learner.average.architecture),
         }
         path = self._folder / "checkpoint.npz"
-        save_arrays(path, KIND, VERSION, {**self._learner.state(), **arrays}, facts)
+        save_arrays(path, KIND, VERSION, self._learner.state() | arrays, facts, compress=False)
         write_atomically(self._folder / "weights.onnx", self._model)
         self._published = time.monotonic()
 

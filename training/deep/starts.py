@@ -13,10 +13,10 @@ from rlgo.search.tree.batch import Batch, split_answers
 SIZE_SHARES = dict.fromkeys(range(MIN_SIZE, MAX_SIZE + 1), 0.003) | {
     5: 0.02,
     7: 0.04,
-    9: 0.6,
+    9: 0.52,
     11: 0.03,
-    13: 0.12,
-    19: 0.15,
+    13: 0.13,
+    19: 0.22,
 }
 """Of the time. What is learned on 9×9 is cheap, and most of it holds on larger boards."""
 
