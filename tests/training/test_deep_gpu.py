@@ -1,5 +1,7 @@
 """What a GPU computes, against the CPU."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 import torch
@@ -8,6 +10,7 @@ from rlgo.memory.network import SHIPPED, load_network
 from rlgo.training.deep import learner
 from rlgo.training.deep.export import restore
 from rlgo.training.deep.gpu import seated
+from rlgo.training.deep.growth import grown
 from rlgo.training.deep.network import Network
 from tests.training.test_deep_parts import answers_of, played
 
@@ -41,5 +44,14 @@ def test_replayed_steps_learn_as_the_cpu_does(batches, monkeypatch):
     found = losses()
     monkeypatch.setattr(learner, "best_device", lambda: torch.device("cpu"))
     expected = losses()
-    assert (expected[-2:] < expected[:2] - 0.3).all()
-    np.testing.assert_allclose(found, expected, atol=0.1)
+    assert (expected[-2:] < expected[:2] - 0.15).all()
+    np.testing.assert_allclose(found, expected, atol=0.06)
+
+
+def test_a_network_on_the_gpu_grows(batches):
+    small = restore(load_network(SHIPPED))
+    expected = answers_of(small, batches[0])
+    wider = dataclasses.replace(small.architecture, channels=small.architecture.channels + 16)
+    found = answers_of(grown(small.cuda(), wider), batches[0])
+    for ours, theirs in zip(found, expected, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-3)

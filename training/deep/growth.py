@@ -31,7 +31,7 @@ def grown(small: Network, architecture: Architecture) -> Network:
             path[1] = str(place % 2 if place < added else place - added)
             if place < added + 2 and path[2] == "second":
                 share = 2 / (added + 2)
-        known = share * small.get_parameter(".".join(path))
+        known = share * small.get_parameter(".".join(path)).cpu()
         if name == "point_weight":
             parameter, known = parameter.T, known.T
         if len(known) < len(parameter):
