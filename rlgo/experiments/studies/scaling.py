@@ -48,7 +48,7 @@ class Scale:
     size: int = 9
 
 
-FULL = Scale(100, {"shapes": (64, 256, 1024, 4096), "deep": (16, 64, 256, 1024)})
+FULL = Scale(100, {"shapes": (64, 256, 1024, 4096), "deep": (4, 16, 64, 256)})
 QUICK = Scale(2, {"shapes": (32, 256), "deep": (4, 32)})
 
 
