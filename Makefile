@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 SOURCES := setup.py pyproject.toml README.md docs features gtp rlgo tests training weights
 export PATH := $(CURDIR)/$(BIN):$(PATH)
@@ -54,7 +54,7 @@ clean:
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet 'setuptools>=77' 'cython>=3.1'
+	$(BIN)/pip install --quiet 'setuptools>=84' 'cython>=3.3'
 	$(BIN)/pip install --quiet --no-build-isolation --editable .
 	touch $@
 

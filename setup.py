@@ -40,5 +40,5 @@ core = Extension(
 )
 setup(
     ext_modules=cythonize([core], build_dir="build/c", compiler_directives=directives),
-    options={"build_ext": {"parallel": os.cpu_count()}},
+    options={"build_ext": {"parallel": os.process_cpu_count()}},
 )

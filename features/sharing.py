@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from rlgo.features.shapes import Shapes
 
-Slots = NDArray[np.int32]
+type Slots = NDArray[np.int32]
 _Cells = tuple[int, ...]  # a window's points, or its digits, in some order
 
 

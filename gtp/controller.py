@@ -83,7 +83,7 @@ class Controller:
         self._logger = threading.Thread(target=self._drain, args=[self._child.stderr], daemon=True)
         self._logger.start()
 
-    def __enter__(self) -> "Controller":
+    def __enter__(self) -> Controller:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -11,9 +11,9 @@ from rlgo.support.errors import RlgoError
 
 MAX_LINE = 256 * 1024  # bytes before any comment: room for a game of 40,000 moves
 
-Stream = Callable[[Callable[[str], None]], None]
+type Stream = Callable[[Callable[[str], None]], None]
 """A reply that takes time. It is called, after the header has gone, with a writer of lines."""
-Handler = Callable[..., str | Stream | None]
+type Handler = Callable[..., str | Stream | None]
 """Takes a command's words as its arguments. It fails by raising RlgoError."""
 
 _LONGEST_ERROR = 1000  # characters: a message may quote a file name of any length

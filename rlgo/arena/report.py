@@ -24,7 +24,9 @@ def summary(names: tuple[str, str], tally: Tally) -> str:
             table.append([title, *counts, *rates, *ratings])
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for title, *cells in table:
-        lines.append("  ".join([title.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]))
+        lines.append(
+            "  ".join([title.ljust(widths[0]), *map(str.rjust, cells, widths[1:], strict=True)])
+        )
     times = (
         f"{side} {effort.cpu_seconds / effort.moves:.4f} s" if effort.moves else f"{side} unknown"
         for side, effort in tally.efforts.items()

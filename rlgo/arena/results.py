@@ -95,7 +95,7 @@ def load_outcomes(path: Path) -> dict[int, Outcome]:
         if line.strip():
             try:
                 outcome = _parse(line)
-            except (ValueError, csv.Error):
+            except ValueError, csv.Error:
                 raise RlgoError(f"{path} is damaged at line {number}") from None
             outcomes[outcome.game] = outcome
     write_atomically(path, csv_text([_HEADINGS, *map(astuple, outcomes.values())]))

@@ -32,7 +32,10 @@ def plain_network(network: TDNetwork, experience: Experience) -> list[float]:
     for action, seen in steps:
         new_x = [1.0, *(float(each == seen) for each in range(width - nodes - 1)), *y]
         new_block = slice(action * width, (action + 1) * width)
-        new_y = [min(max(sum(map(operator.mul, w[new_block], new_x)), 0), 1) for w in weights]
+        new_y = [
+            min(max(sum(map(operator.mul, w[new_block], new_x, strict=True)), 0), 1)
+            for w in weights
+        ]
         for i, target in enumerate(tables.targets.tolist()):
             if not accepts[i][action]:
                 traces[i] = [0.0] * (blocks * width)
@@ -40,7 +43,7 @@ def plain_network(network: TDNetwork, experience: Experience) -> list[float]:
             beta, z = ends[i][seen], wanted[i][seen] if target < 0 else new_y[target]
             change = network.step_size * (beta * z + (1 - beta) * new_y[i] - y[i])
             kept = network.trace_decay * (1 - beta)
-            traces[i][block] = map(operator.add, traces[i][block], x)
+            traces[i][block] = map(operator.add, traces[i][block], x, strict=True)
             weights[i] = [w + change * e for w, e in zip(weights[i], traces[i], strict=True)]
             traces[i] = [kept * e for e in traces[i]]
         y, x, block = new_y, new_x, new_block

@@ -1,13 +1,10 @@
 """The board as text."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from rlgo.board.game import Game
 from rlgo.board.handicap import fixed_handicap, most_fixed_stones
 from rlgo.board.notation import BLACK, COLUMNS, WHITE, Point
-
-Cell = TypeVar("Cell")
 
 
 def marks(game: Game) -> dict[Point, str]:
@@ -23,7 +20,7 @@ def marks(game: Game) -> dict[Point, str]:
     }
 
 
-def frame(size: int, cell: Callable[[Point], Cell], width: int) -> list[list[Cell | str]]:
+def frame[Cell](size: int, cell: Callable[[Point], Cell], width: int) -> list[list[Cell | str]]:
     """Lines of cells, each `width` characters wide, the top row first, inside the coordinates."""
     letters: list[Cell | str] = ["  ", *(f" {letter}".ljust(width) for letter in COLUMNS[:size])]
     rows: list[list[Cell | str]] = [

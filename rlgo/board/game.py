@@ -58,7 +58,7 @@ class Game:
         self._states = [_State(Position(np.zeros((size, size))), None, 0)]
         self._seen = Counter([(self.position.hash, self.position.to_move)])
 
-    def copy(self) -> "Game":
+    def copy(self) -> Game:
         twin = copy.copy(self)
         twin._states, twin._seen = self._states.copy(), self._seen.copy()
         return twin

@@ -5,9 +5,9 @@ from enum import IntEnum
 
 from rlgo.support.errors import RlgoError
 
-Point = tuple[int, int]
+type Point = tuple[int, int]
 """(row, column), counted from 0 at the bottom left. It indexes any array of the board."""
-Move = Point | None
+type Move = Point | None
 """None is a pass."""
 
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
@@ -19,7 +19,7 @@ class Colour(IntEnum):
     WHITE = 2
 
     @property
-    def opponent(self) -> "Colour":
+    def opponent(self) -> Colour:
         return WHITE if self is BLACK else BLACK
 
     @property

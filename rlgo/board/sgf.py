@@ -217,7 +217,7 @@ def _parse_as(content: bytes, charset: str) -> sgf_grammar.Coarse_game_tree:
         if codec == "punycode":  # no character set, and it takes quadratic time
             raise LookupError
         recoded = content.decode(_EXTENDED.get(codec, codec), "replace").encode()
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise RlgoError(f"{_quote('CA', charset.encode())} is an unknown character set") from None
     if (start := re.search(rb"\(\s*(?=;)", recoded)) and _LONG_LINE.match(recoded, start.end()):
         raise RlgoError(_TOO_LONG)

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +15,10 @@ from rlgo.experiments.estimates import standard_error
 if TYPE_CHECKING:  # workers draw nothing, so they need not import Matplotlib
     from matplotlib.axes import Axes
 
-Panel: TypeAlias = "Axes"
-Record = Mapping[str, Any]
+type Panel = Axes
+type Record = Mapping[str, Any]
 """Named values: whatever JSON can hold, and NumPy's numbers and arrays."""
-Work = Callable[..., Record]
+type Work = Callable[..., Record]
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Results:
 
     finished: Sequence[tuple[Job, Record]]
 
-    def of(self, work: Work, **settings: Any) -> "Results":
+    def of(self, work: Work, **settings: Any) -> Results:
         """The jobs that ran `work` with these settings, among any others."""
         return Results(
             [

@@ -21,7 +21,7 @@ class Journal:
         for number, line in enumerate(whole.splitlines(), 1):
             try:
                 self._take(line)
-            except (ValueError, KeyError, TypeError):
+            except ValueError, KeyError, TypeError:
                 raise RlgoError(
                     f"{path} is damaged at line {number}: delete that line to run its job again"
                 ) from None

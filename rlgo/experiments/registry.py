@@ -20,7 +20,7 @@ def summaries() -> dict[str, str]:
     return found
 
 
-def load(name: str) -> "Experiment":
+def load(name: str) -> Experiment:
     if name not in (names := summaries()):
         raise RlgoError(f"unknown experiment {name[:40]!a}: choose from {', '.join(names)}")
     module = importlib.import_module(f"rlgo.experiments.studies.{name.replace('-', '_')}")

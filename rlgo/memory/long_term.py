@@ -15,7 +15,7 @@ from rlgo.support.errors import RlgoError
 from rlgo.support.files import load_arrays, save_arrays
 from rlgo.weights import FOLDER
 
-Table = NDArray[np.float32]
+type Table = NDArray[np.float32]
 
 _KIND, _VERSION = "shape weights", 1
 _LARGEST_WEIGHT = 1000  # in logits; training stays below 10
@@ -50,7 +50,7 @@ class LongTermMemory:
         save_arrays(path, _KIND, _VERSION, {"weights": self.weights}, facts)
 
     @classmethod
-    def load(cls, path: Path) -> "LongTermMemory":
+    def load(cls, path: Path) -> LongTermMemory:
         if path.suffix == ".onnx" and path.exists():
             raise RlgoError(f"{path} is a network for the deep player, not {_KIND}")
         arrays, facts = load_arrays(path, _KIND, _VERSION)

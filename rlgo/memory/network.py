@@ -18,17 +18,17 @@ KIND, VERSION = "deep weights", 1
 HEADER_KEY = "rlgo"
 MAX_BYTES = 500_000_000
 
-Planes = NDArray[np.uint8]
+type Planes = NDArray[np.uint8]
 """Indexed by (position, row, column, plane)."""
-Komis = NDArray[np.float32]
+type Komis = NDArray[np.float32]
 """For each position, the points that the side to move gives away."""
-Outputs = tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]
+type Outputs = tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]
 """Policy, value and ownership for each position, from the side to move.
 
 The policy is a logit for each point in row order, and then the pass's. The value is a logit that
 tanh takes to −1 (a loss) to +1 (a win). Each point's ownership is from −1 (theirs) to +1 (ours).
 """
-Evaluator = Callable[[Planes, Komis], Outputs]
+type Evaluator = Callable[[Planes, Komis], Outputs]
 
 
 class OnnxNetwork:

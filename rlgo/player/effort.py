@@ -10,7 +10,7 @@ from rlgo.board.game import Game
 from rlgo.board.notation import Colour, Move
 from rlgo.search.base import Analysis, Search
 
-Timer = Callable[[], float]
+type Timer = Callable[[], float]
 UNLIMITED = sys.maxsize
 
 

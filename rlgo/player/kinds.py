@@ -4,14 +4,12 @@ import secrets
 from enum import StrEnum
 from os import PathLike
 from pathlib import Path
-from typing import TypeVar
 
 from rlgo.player.player import Player
 from rlgo.search.base import Memory, Search
 from rlgo.support.errors import RlgoError
 
 MAX_THREADS = 256
-_Name = TypeVar("_Name", bound=StrEnum)
 
 
 class Kind(StrEnum):
@@ -55,7 +53,7 @@ def random_seed() -> int:
     return secrets.randbits(32)
 
 
-def _one_of(names: type[_Name], name: str, what: str) -> _Name:
+def _one_of[Name: StrEnum](names: type[Name], name: str, what: str) -> Name:
     try:
         return names(name)
     except ValueError:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rlgo.board.board import Position
 from rlgo.board.notation import BLACK, WHITE, Colour, Point
 
-Mask = NDArray[np.bool_]
+type Mask = NDArray[np.bool_]
 
 # The shapes of four stones or more that leave one eye when they are captured, each known by how
 # many neighbours its stones have: square, pyramid, bulky five, crossed five and rabbity six.

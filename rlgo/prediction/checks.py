@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from rlgo.support.errors import RlgoError
 
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
-Codes = NDArray[np.int32]
+type Floats = NDArray[np.float64]
+type Flags = NDArray[np.bool_]
+type Codes = NDArray[np.int32]
 
 LARGEST = 1e30
 """No feature or weight exceeds this, so that a product of several of them is still finite."""

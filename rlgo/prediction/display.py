@@ -19,14 +19,14 @@ if TYPE_CHECKING:
 _TURN_RADIUS, _SHRINKING = 0.45, 0.8
 
 
-def draw_map(panel: "Axes", world: BitToBit, pose: Pose) -> None:
+def draw_map(panel: Axes, world: BitToBit, pose: Pose) -> None:
     walls = np.pad([[mark == "#" for mark in row] for row in world.rows], 1, constant_values=True)
     panel.imshow(walls, cmap="Greys", vmin=-0.2, vmax=1.5)
     panel.plot(pose.column + 1, pose.row + 1, "^>v<"[pose.heading], color="C3", markersize=14)
     panel.set_axis_off()
 
 
-def draw_subjective(panel: "Axes", questions: Sequence[Question], answers: ArrayLike) -> None:
+def draw_subjective(panel: Axes, questions: Sequence[Question], answers: ArrayLike) -> None:
     """Draw each question as a path from the agent, who faces up, in darker grey when likelier.
 
     A question's shade is on the last stretch of its path, because shorter ones share the rest.

@@ -67,7 +67,7 @@ class Alphabet:
         self.actions = _names("action", actions)
         self.observations = _names("observation", observations)
 
-    def check(self, experience: "Experience") -> None:
+    def check(self, experience: Experience) -> None:
         if not isinstance(experience, Experience) or experience.alphabet != self:
             raise RlgoError(f"expected an Experience of {self}")
 
@@ -101,7 +101,7 @@ class Experience:
     def __len__(self) -> int:
         return len(self.actions)
 
-    def __getitem__(self, steps: slice) -> "Experience":
+    def __getitem__(self, steps: slice) -> Experience:
         if not isinstance(steps, slice):
             raise RlgoError("an Experience takes a slice; its actions and observations are arrays")
         states = None if self._states is None else self._states[steps]

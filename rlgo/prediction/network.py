@@ -86,7 +86,7 @@ class TDNetwork:
         self._run(experience, activity, record)
         return record
 
-    def _run(self, experience: Experience, activity: "Activity", record: Floats | None) -> None:
+    def _run(self, experience: Experience, activity: Activity, record: Floats | None) -> None:
         self.alphabet.check(experience)
         stepper = td.Stepper(self, activity)
         for first in range(0, len(experience), _STEPS_BETWEEN_INTERRUPTS):

@@ -57,7 +57,7 @@ class Question:
     conditions: tuple[Option, ...]
     observations: frozenset[str]
 
-    def __init__(self, target: "str | Iterable[str] | Question", condition: str | Option) -> None:
+    def __init__(self, target: str | Iterable[str] | Question, condition: str | Option) -> None:
         if not isinstance(condition, str | Option):
             raise RlgoError(f"a condition must be an action's name or an Option, not {condition!r}")
         self.condition = Option(condition, condition) if isinstance(condition, str) else condition

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rlgo.board.game import Game
 from rlgo.board.notation import Colour, Move
 
-Grid = NDArray[np.float32]
+type Grid = NDArray[np.float32]
 """One number for each point, indexed by (row, column)."""
 
 

@@ -17,7 +17,7 @@ from rlgo.search.shapes_settings import DEFAULTS, ShapesSettings
 from rlgo.search.td_search import SelfPlay
 from rlgo.support.errors import RlgoError
 
-Numbers = NDArray[np.float64]
+type Numbers = NDArray[np.float64]
 
 _CHUNK_POINTS = 3000  # a millisecond simulates games on about this many points
 _GAMES_BETWEEN_MERGES = 600  # on each thread; a merge takes about as long as 40

@@ -6,7 +6,7 @@ from rlgo.features.shapes import SQUARES
 from rlgo.support.errors import RlgoError
 
 
-def _check_fractions(settings: "SelfPlaySettings | ShapesSettings") -> None:
+def _check_fractions(settings: SelfPlaySettings | ShapesSettings) -> None:
     for field in fields(settings):
         if field.type is float and not 0 <= getattr(settings, field.name) <= 1:
             raise RlgoError(f"{field.name} must be from 0 to 1")

@@ -20,12 +20,8 @@ from concurrent.futures import (
 )
 from contextlib import closing, contextmanager
 from multiprocessing.connection import Connection
-from typing import TypeVar
 
 from rlgo.support.errors import RlgoError
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 _ATTEMPTS = 4  # at a job under which workers keep dying; Dask allows as many
 _SECONDS_BETWEEN_LOOKS = 2  # at a cluster's size and health, while no job finishes
@@ -36,9 +32,7 @@ _NO_LEAK_WARNING = "ignore:resource_tracker:UserWarning"
 
 def core_count() -> int:
     """The cores that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 class Workers(ABC):
@@ -54,12 +48,14 @@ class Workers(ABC):
         """Abandon any unfinished jobs."""
 
     @abstractmethod
-    def _submit(self, work: Callable[[Job], Result], job: Job) -> Future[Result]: ...
+    def _submit[Job, Result](self, work: Callable[[Job], Result], job: Job) -> Future[Result]: ...
 
-    def _result(self, future: Future[Result]) -> Result:
+    def _result[Result](self, future: Future[Result]) -> Result:
         return future.result()
 
-    def run(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+    def run[Job, Result](
+        self, work: Callable[[Job], Result], jobs: Iterable[Job]
+    ) -> Iterator[Result]:
         """Yield `work(job)` for every job, in the order in which they finish.
 
         A job is drawn only when a worker is free, so `jobs` may be endless and may depend on the
@@ -114,7 +110,7 @@ class _Processes(Workers):
         self._lifeline, self._held_end = context.Pipe(duplex=False)
         self.executor = ProcessPoolExecutor(self._count, context, _tie_to_parent, (self._lifeline,))
 
-    def _submit(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
+    def _submit[Job, Result](self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
         # A new worker inherits the mask, so Ctrl-C cannot catch it before it has learned to ignore.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
@@ -179,11 +175,11 @@ class _Cluster(Workers):
     def close(self) -> None:
         self._client.close()
 
-    def _submit(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
+    def _submit[Job, Result](self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
         with self._explaining():
             return self.executor.submit(work, job)
 
-    def _result(self, future: Future[Result]) -> Result:
+    def _result[Result](self, future: Future[Result]) -> Result:
         from distributed import KilledWorker
 
         try:

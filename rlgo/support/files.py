@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from rlgo.support.errors import RlgoError
 
-Arrays = Mapping[str, NDArray[Any]]
+type Arrays = Mapping[str, NDArray[Any]]
 
 
 def make_folder(folder: Path) -> None:

@@ -12,7 +12,7 @@ from rlgo.features.planes import SYMMETRY_COUNT, facts_of, komi_of, planes_of, s
 from rlgo.memory.network import Komis, Planes
 from rlgo.training.deep.self_play import Decision
 
-Examples = NDArray[np.void]
+type Examples = NDArray[np.void]
 """Rows of one board size, each from its side to move."""
 
 TRACE_DECAY = 0.92

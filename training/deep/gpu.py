@@ -53,7 +53,7 @@ class Recorded:
             return self._function(*tensors)
         shapes = tuple((len(array) + spare_rows, *array.shape[1:]) for array in arrays)
         known = self._recordings.get(shapes)
-        inputs = known.inputs if known else [*map(self._blank, shapes, tensors)]
+        inputs = known.inputs if known else [*map(self._blank, shapes, tensors, strict=True)]
         for target, tensor in zip(inputs, tensors, strict=True):
             target[: len(tensor)].copy_(tensor.pin_memory(), non_blocking=True)
         if known:

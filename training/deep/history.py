@@ -33,7 +33,7 @@ class History:
     """Rows of games played, and Elo above this run's start."""
 
     @classmethod
-    def from_json(cls, facts: dict[str, Any]) -> "History":
+    def from_json(cls, facts: dict[str, Any]) -> History:
         return dataclasses.replace(cls(**facts), totals=Totals(**facts["totals"]))
 
     def lifetime(self) -> Totals:

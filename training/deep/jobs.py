@@ -45,7 +45,7 @@ def self_play(job: Job) -> Lesson:
     side = _side(job.model, job, seat=0)
     games = starting_games(job.size, job.games, side.evaluator, rng, Variety())
     records = play_out(games, [{BLACK: side, WHITE: side}] * job.games, job.effort, rng)
-    examples = np.concatenate(list(map(examples_from, games, records)))
+    examples = np.concatenate(list(map(examples_from, games, records, strict=True)))
     return Lesson(job.games, examples, side.evaluations)
 
 

@@ -86,7 +86,7 @@ def _play(
     record: list[Decision],
     effort: Effort,
     rng: np.random.Generator,
-) -> Generator[bool, None, None]:
+) -> Generator[bool]:
     """Pauses when it has put positions in a batch, and again when it has taken the answers."""
     # A search this short has nothing to track, and needs few nodes.
     settings = TreeSettings(rectangles=(), tree_megabytes=effort.simulations / 250)

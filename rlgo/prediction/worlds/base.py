@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,10 +11,8 @@ from rlgo.prediction.checks import Floats
 from rlgo.prediction.experience import Alphabet, Experience
 from rlgo.support.errors import RlgoError
 
-State = TypeVar("State", bound=Hashable)
 
-
-class World(ABC, Generic[State]):
+class World[State: Hashable](ABC):
     """A subclass says how to `move` and what to `sense`. Both are tabulated once, here.
 
     `policy` gives the probability of each action in the agent's random behaviour, and defaults
