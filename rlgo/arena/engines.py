@@ -4,8 +4,6 @@ import contextlib
 import re
 from dataclasses import dataclass
 
-import numpy as np
-
 from rlgo.arena.contestant import Contestant, Defeat, Ending
 from rlgo.board.game import Game, Turn
 from rlgo.board.notation import Colour, Move, Point, format_move, parse_move
@@ -18,6 +16,7 @@ from rlgo.gtp.controller import (
     EngineRefusedError,
     split_command,
 )
+from rlgo.player.life import points_of
 from rlgo.support.errors import RlgoError
 
 _ENDINGS = {
@@ -90,7 +89,7 @@ class _RunningEngine(Contestant):
         if clock:
             self._offer(f"time_settings {clock} 0 0")
         if game.declared_handicap:
-            stones = [format_move((r, c)) for r, c in np.argwhere(game.positions[1].stones())]
+            stones = map(format_move, points_of(game.positions[1].stones() != 0))
             if self._offer(f"set_free_handicap {' '.join(stones)}") is None:
                 for stone in stones:
                     self._ask(f"play B {stone}")

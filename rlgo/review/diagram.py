@@ -49,7 +49,7 @@ def draw_values(panel: Axes, values: Grid, *, signed: bool = False) -> None:
     if not known.any():
         return
     offsets = values - median(values)
-    spread = max(_LEAST_SPREAD, np.abs(offsets[known]).max())
+    spread = max(_LEAST_SPREAD, float(np.abs(offsets[known]).max()))
     # A tenth of a percent is shown if it matters, and there is room for it.
     places = int(spread < 0.05 and (len(values) <= 7 or np.abs(values[known]).max() < 0.0995))
     for row, column in points_of(known):

@@ -39,7 +39,7 @@ class Learner:
 
     def features(self, position):
         """The sparse vector x, as indices and values."""
-        active = np.append(self.shapes.active(position), len(self.shapes) + position.to_move - 1)
+        active = np.array([*self.shapes.active(position), len(self.shapes) + position.to_move - 1])
         if not self.memory:
             return active, np.ones(len(active))
         slots = self.memory.slots[active].ravel()

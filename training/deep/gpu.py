@@ -79,7 +79,7 @@ class GpuEvaluator:
     def __init__(self, architecture: Architecture) -> None:
         device = torch.device("cuda")
         self.network = Network(architecture).to(device, torch.half).requires_grad_(False)
-        self.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.network.to(memory_format=torch.channels_last)
         self._recorded = Recorded(self._evaluate, device)
         # By default a process spins while it waits, and keeps a core from the other workers.
         self._finished = torch.cuda.Event(blocking=True)  # type: ignore[no-untyped-call]

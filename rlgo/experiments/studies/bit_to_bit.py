@@ -1,7 +1,7 @@
 """A TD network learns a room from one bit a step."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -58,10 +58,10 @@ def _common_sense(network: TDNetwork, examination: Examination, answers: Floats)
         trial = examination.world.follow(actions, start=pose)
         return np.asarray(network.predict(trial, answers[step])[-1])
 
-    at_wall = np.flatnonzero(examination.walk.saw("wall"))[:_PROBES]
+    at_wall = np.flatnonzero(examination.walk.saw("wall"))[:_PROBES].tolist()
     # Turn about, step away, spin once, and turn back: the wall is one step ahead, out of sight.
     round_trip = ["right"] * 2 + ["forward"] + ["right"] * 6
-    errors = (
+    errors: tuple[Any, ...] = (
         1 - answers[at_wall, _FORWARD],
         [after(step, ["forward"]) - answers[step] for step in at_wall],
         [after(step, ["right"] * 4) - answers[step] for step in range(_PROBES)],
