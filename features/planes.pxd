@@ -22,7 +22,7 @@ cpdef enum Plane:
     LAST_MOVE
     MOVE_BEFORE_LAST
     PASS_ENDS_GAME
-    CANDIDATE  # legal but for superko, and not into an own eye
+    CANDIDATE  # legal but for superko, and neither into an own eye nor along a long lost ladder
     OWN_EYE
     THEIR_EYE
     LEAVES_LIBERTIES_1  # after a move here, counting no liberty that a capture frees further off

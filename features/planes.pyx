@@ -16,11 +16,13 @@ SYMMETRY_COUNT = SYMMETRIES
 
 cdef enum:
     MANY = 4  # liberties are counted no further
+    LONG_LADDER = 5  # stones; fewer may run on as a sacrifice
 
 cdef struct Chain:
     int count
     int liberties[MANY + 1]  # one more, since a move takes one away
     uint32_t facts
+    bint is_lost  # in a long ladder, and in atari
 
 cdef uint16_t ORDERS[MAX_SIZE + 1][SYMMETRIES][MAX_AREA]
 cdef uint8_t BYTES_OF_BITS[256][8]
@@ -73,13 +75,14 @@ cdef void describe_chain(
 ) noexcept nogil:
     cdef bint own = board.colour[head] == board.to_move
     cdef int i, count = board_liberties(board, head, chain.liberties, MANY + 1)
-    chain.count = count
+    chain.count, chain.is_lost = count, False
     chain.facts = bit(OWN_STONE if own else THEIR_STONE, True)
     if count < MANY:
         chain.facts |= bit(<int>(OWN_LIBERTIES_1 if own else THEIR_LIBERTIES_1) + count - 1, True)
     if count == 1:
         marks[chain.liberties[0]] |= bit(THEY_CAPTURE if own else CAPTURES, True)
         chain.facts |= bit(IN_LADDER, ladder_traps(board, head))
+        chain.is_lost = has(chain.facts, IN_LADDER) and board.link[head].stones >= LONG_LADDER
     elif count == 2:
         for i in range(2):
             if ladder_starts(board, head, chain.liberties[i]):
@@ -91,11 +94,12 @@ cdef inline uint32_t describe_vacancy(
     const Board* board, int point, const Chain* chains
 ) noexcept nogil:
     cdef int direction, near, room = 0, colour = board.to_move
-    cdef bint touches = False
+    cdef bint touches = False, runs = False
     for direction in range(4):
         near = neighbour(point, direction)
         room += board.colour[near] == EMPTY
         touches |= is_stone(board.colour[near])
+        runs |= board.colour[near] == colour and chains[board.link[near].head].is_lost
     cdef int left = liberties_left(board, point, colour, chains) if touches else room
     cdef uint32_t facts = bit(<int>LEAVES_LIBERTIES_1 + left - 1, 0 < left < MANY)
     if room < 2:
@@ -103,7 +107,9 @@ cdef inline uint32_t describe_vacancy(
     if room == 0:
         facts |= bit(OWN_EYE, is_eye(board, point, colour))
         facts |= bit(THEIR_EYE, is_eye(board, point, opponent(colour)))
-    return facts | bit(CANDIDATE, left > 0 and point != board.ko and not has(facts, OWN_EYE))
+    # The network seldom starts down a lost ladder, and so never learned to give a long one up.
+    cdef bint is_useless = has(facts, OWN_EYE) or (runs and left == 2)
+    return facts | bit(CANDIDATE, left > 0 and point != board.ko and not is_useless)
 
 
 cdef int liberties_left(

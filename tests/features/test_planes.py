@@ -45,6 +45,8 @@ def slow_planes(game, point):
         return len(found) + len(in_atari(mover.opponent))
 
     eye = position.is_eye(colour, point)
+    laddered = lit(position, Plane.IN_LADDER).intersection(in_atari(colour))
+    runs = left(colour) == 2 and any(len(position.chain(stone)) >= 5 for stone in laddered)
     return facts | {
         f"LEAVES_LIBERTIES_{left(colour)}": 0 < left(colour) < 4,
         "PROTECTED": left(colour.opponent) < 2,
@@ -52,7 +54,9 @@ def slow_planes(game, point):
         "THEY_CAPTURE": in_atari(colour),
         "OWN_EYE": eye,
         "THEIR_EYE": position.is_eye(colour.opponent, point),
-        "CANDIDATE": not position.is_suicide(colour, point) and point != position.ko and not eye,
+        "CANDIDATE": not position.is_suicide(colour, point)
+        and point != position.ko
+        and not (eye or runs),
     }
 
 
@@ -84,6 +88,21 @@ def test_a_ladder_is_read_across_the_whole_board(size):
 def test_a_far_stone_breaks_the_ladder(size):
     game = ladder(size, (size - 3, size - 3))
     assert not lit(game.position, Plane.IN_LADDER) | lit(game.position, Plane.STARTS_LADDER)
+
+
+@pytest.mark.parametrize("breakers", [[], [(16, 16)]])
+def test_only_a_long_lost_ladder_is_not_run_on(breakers):
+    game, offered = ladder(19, *breakers), []
+    game.set_up(black=[(3, 2)], to_move=WHITE)
+    for step in range(2, 6):
+        for run, chase in (
+            ((step, step + 1), (step, step + 2)),
+            ((step + 1,) * 2, (step + 2, step + 1)),
+        ):
+            offered.append(run in lit(game.position, Plane.CANDIDATE))
+            game.play(WHITE, run)
+            game.play(BLACK, chase)
+    assert offered == [True] * 4 + [bool(breakers)] * 4
 
 
 def test_a_chain_that_can_capture_is_in_no_ladder():
