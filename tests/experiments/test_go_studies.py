@@ -154,6 +154,6 @@ def test_ratings_add_up_along_the_ladder():
 def test_time_a_move_counts_a_rung_s_games_on_both_sides():
     results = scripted(scaling.plan(quick=False), lambda **_: True)
     assert scaling.milliseconds(results, "deep", "long-term", 64) == 1000
-    assert scaling.milliseconds(results, "deep", "both", 16) == 3000
+    assert scaling.milliseconds(results, "deep", "both", 4) == 3000
     # One match as the challenger, and two as the rung.
     assert scaling.milliseconds(results, "deep", "both", 64) == pytest.approx(7000 / 3)

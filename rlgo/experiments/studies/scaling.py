@@ -133,30 +133,40 @@ def milliseconds(results: Results, player: str, variant: str, simulations: int) 
     )
 
 
-def draw(results: Results, panels: list[Panel], by_time: bool = False) -> None:
+def _plot(
+    panel: Panel, results: Results, player: str, place: Callable[[str, int], float], label: str
+) -> None:
+    """Each variant's ratings, at `place(variant, simulations)` along the axis called `label`."""
+    rated = ratings(results, player)
+    ticks = [place(_BOTH, rung) for rung in rated[_BOTH]]
+    for index, (variant, points) in enumerate(rated.items()):
+        estimates = list(points.values())
+        values, errors = [each.value for each in estimates], _go.error_bars(estimates)
+        places = [place(variant, count) for count in points]
+        style = "o--" if "ψ" in variant else "o-"
+        panel.errorbar(places, values, errors, fmt=style, elinewidth=0.8, label=variant)
+        if (player, variant) == _FLAT:
+            panel.hlines(values, places[0], ticks[-1], color=f"C{index}")
+    panel.set(title=f"The {player} player", xscale="log", xlabel=label)
+    panel.set_ylabel(f"Elo over both memories at {min(rated[_BOTH])} simulations")
+    panel.set_xticks(ticks, [f"{tick:,.0f}" for tick in ticks])
+    panel.minorticks_off()
+    panel.legend(frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def draw(results: Results, panels: list[Panel]) -> None:
+    def place(variant: str, simulations: int) -> float:
+        """A little aside for each variant, so that the bars stand apart."""
+        return simulations * 1.04 ** list(_SEARCHES["shapes"]).index(variant)
+
     for panel, player in zip(panels, _SEARCHES, strict=True):
-        rated = ratings(results, player)
-        rungs = list(rated[_BOTH])
-        ticks = [milliseconds(results, player, _BOTH, n) if by_time else n for n in rungs]
-        for index, (variant, points) in enumerate(rated.items()):
-            estimates = list(points.values())
-            values, errors = [each.value for each in estimates], _go.error_bars(estimates)
-            if by_time:
-                places = [milliseconds(results, player, variant, count) for count in points]
-            else:
-                places = [count * 1.04**index for count in points]  # so that the bars stand apart
-            style = "o--" if "ψ" in variant else "o-"
-            panel.errorbar(places, values, errors, fmt=style, elinewidth=0.8, label=variant)
-            if (player, variant) == _FLAT:
-                panel.hlines(values, places[0], ticks[-1], color=f"C{index}")
-        panel.set(title=f"The {player} player", xscale="log")
-        panel.set_xlabel("CPU milliseconds a move" if by_time else "simulations a move")
-        panel.set_ylabel(f"Elo over both memories at {rungs[0]} simulations")
-        panel.set_xticks(ticks, [f"{tick:,.0f}" for tick in ticks])
-        panel.minorticks_off()
-        panel.legend(frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
+        _plot(panel, results, player, place, "simulations a move")
 
 
-_CHART = Chart(draw, columns=2, inches=(5.8, 4))
-_TIME_CHART = replace(_CHART, draw=partial(draw, by_time=True), name="time")
-EXPERIMENT = Experiment(plan, table, compare, [_CHART, _TIME_CHART])
+def draw_by_time(results: Results, panels: list[Panel]) -> None:
+    place = partial(milliseconds, results, "deep")
+    _plot(panels[0], results, "deep", place, "CPU milliseconds a move")
+
+
+_CHARTS = Chart(draw, columns=2, inches=(5.8, 4)), Chart(draw_by_time, inches=(5.8, 4), name="time")
+EXPERIMENT = Experiment(plan, table, compare, _CHARTS)
