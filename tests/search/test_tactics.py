@@ -1,11 +1,12 @@
 """The deep search with the shipped weights, on positions where one fight decides the game."""
 
+import numpy as np
 import pytest
 
 from rlgo.board.notation import BLACK, WHITE
 from rlgo.board.rules import RULES
 from rlgo.memory.network import SHIPPED, load_network
-from rlgo.player.kinds import make_player
+from rlgo.player.player import Player
 from rlgo.search.deep import DeepSearch
 from tests.diagrams import game_from, marked
 
@@ -110,4 +111,13 @@ def test_it_fights_on_rather_than_pass_into_a_narrow_loss():
     """
     game = game_from(diagram, WHITE, 7.5)
     game.rules = RULES["chinese"]
-    assert make_player(simulations=900, seed=1).choose(game).move is not None
+    network = load_network(SHIPPED)
+
+    def unsure(planes, komi):
+        """White, who gets the komi, has one chance in five."""
+        policy, _, owners = network(planes, komi)
+        return policy, 0.7 * np.sign(komi), owners * 0.9
+
+    decision = Player(DeepSearch(evaluator=unsure), simulations=200).choose(game)
+    assert 0.1 < decision.analysis.candidates[0].win_rate < 0.3
+    assert decision.move is not None

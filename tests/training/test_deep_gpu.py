@@ -44,7 +44,7 @@ def test_replayed_steps_learn_as_the_cpu_does(batches, monkeypatch):
     found = losses()
     monkeypatch.setattr(learner, "best_device", lambda: torch.device("cpu"))
     expected = losses()
-    assert (expected[-2:] < expected[:2] - 0.15).all()
+    assert expected[-2:].sum() < expected[:2].sum() - 0.5
     np.testing.assert_allclose(found, expected, atol=0.06)
 
 
