@@ -27,14 +27,17 @@ from rlgo.training.deep.jobs import Job, self_play
 from rlgo.training.deep.self_play import Effort
 
 _MOVES = b"genmove b\ngenmove w\n" * 3
-_SIMULATIONS = 1000  # about what a tenth of a second gives
+_BATCH = 16
+_SIMULATIONS = 150  # about what a tenth of a second gives
 
 
 def measure(seconds: float) -> Iterator[Measurement]:
     network = load_network(SHIPPED)
     for size in (19, 13, 9):
         bare = rate(_evaluating(network, size), seconds)
-        yield Measurement(f"network alone, {size}×{size}", bare, "evaluations/s", "batches of 32")
+        yield Measurement(
+            f"network alone, {size}×{size}", bare, "evaluations/s", f"batches of {_BATCH}"
+        )
 
     def against_bare(name: str, speed: float) -> Measurement:
         return Measurement(name, speed, "evaluations/s", f"{speed / bare:.0%} of the network alone")
@@ -55,7 +58,7 @@ def measure(seconds: float) -> Iterator[Measurement]:
 
 def _evaluating(network: Evaluator, size: int) -> Callable[[], int]:
     planes = np.random.default_rng(0).integers(
-        2, size=(32, size, size, PLANE_COUNT), dtype=np.uint8
+        2, size=(_BATCH, size, size, PLANE_COUNT), dtype=np.uint8
     )
     komi = np.full(len(planes), 8, np.float32)
     return lambda: len(network(planes, komi)[1])
@@ -76,7 +79,7 @@ def _playing(network: Evaluator, threads: int, memory: Memory = Memory.BOTH) -> 
 
 def _self_playing(network: OnnxNetwork) -> Callable[[], int]:
     seeds = itertools.count()
-    return lambda: self_play(Job(network.model, 9, 16, Effort(), next(seeds))).evaluations
+    return lambda: self_play(Job(network.model, 9, 2, Effort(), next(seeds))).evaluations
 
 
 def _seconds_outside_network(network: Evaluator, memory: Memory, seconds: float) -> float:

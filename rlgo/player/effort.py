@@ -18,7 +18,7 @@ UNLIMITED = sys.maxsize
 class Watcher:
     """Someone who follows a search, and may cut it short."""
 
-    stop: Callable[[], bool] = lambda: False  # asked about every millisecond
+    stop: Callable[[], bool] = lambda: False  # asked every few milliseconds
     report: Callable[[Analysis], None] = lambda _: None
     interval: float = math.inf  # seconds between reports
 

@@ -58,7 +58,7 @@ class Search(ABC):
     """Simulated self-play from one position at a time. Calls must not overlap."""
 
     chunk: int
-    """Simulations between two looks at `stop`: about a millisecond's worth."""
+    """Simulations between two looks at `stop`: some milliseconds' worth at most."""
     enough: int | None = None
     """Simulations beyond which nothing more can be learned, if there is such a number."""
     luck: float = 0.3

@@ -23,7 +23,7 @@ from rlgo.search.tree.tree import Tree
 from rlgo.support.errors import RlgoError
 
 # At most, in one call of the network. More is hardly faster, and makes a worse search.
-_BATCH_POSITIONS, _BATCH_POINTS = 32, 32 * 81
+_BATCH_POSITIONS, _BATCH_POINTS = 32, 16 * 81
 
 
 class DeepSearch(Search):

@@ -318,7 +318,7 @@ cdef class Tree:
         cdef Node* blocked[MOST_BLOCKED]
         cdef int i, started = 0, blocked_count = 0
         # A small tree has few lines worth a look, so its batches are kept small too.
-        cdef float room = min(batch.capacity, 3 + 0.7 * sqrtf(self.root.visits))
+        cdef float room = min(batch.capacity, 2 + 0.25 * sqrtf(self.root.visits))
         while started < simulations and batch.count < room and blocked_count < MOST_BLOCKED:
             if self.descend(batch, NULL, &blocked[blocked_count]) == BLOCKED:
                 blocked_count += 1
