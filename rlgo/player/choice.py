@@ -25,7 +25,6 @@ class _Tuning:
     tolerance: float = 0.03
     point_tolerance: float = 3
     blunder: float = 0.25  # a move that costs this much against a winning pass is not useful
-    verdict_chunks: int = 60  # of simulations behind a count: 60 ms, and steady to a few percent
 
 
 TUNING = _Tuning()
@@ -43,7 +42,7 @@ def judge(search: Search, effort: Effort, game: Game, colour: Colour, seconds: f
     effort.look_at(game, colour, [*sensible_moves(game, colour, captures_dead=True), None])
     start = effort.simulations
     effort.run(start + search.chunk, math.inf)  # however short the time
-    effort.run(start + TUNING.verdict_chunks * search.chunk, seconds)
+    effort.run(start + search.verdict_chunks * search.chunk, seconds)
     return Verdict(game, effort.analysis().ownership)
 
 

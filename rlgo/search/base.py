@@ -59,6 +59,8 @@ class Search(ABC):
 
     chunk: int
     """Simulations between two looks at `stop`: some milliseconds' worth at most."""
+    verdict_chunks: int = 60
+    """Behind a count: under a tenth of a second, with ownership steady to a few percent."""
     enough: int | None = None
     """Simulations beyond which nothing more can be learned, if there is such a number."""
     luck: float = 0.3

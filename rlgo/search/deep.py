@@ -28,6 +28,7 @@ _BATCH_POSITIONS, _BATCH_POINTS = 32, 16 * 81
 
 class DeepSearch(Search):
     luck = 0.1  # unlike simulated games, a tree does not count on the opponent's blunders
+    verdict_chunks = 8  # the network's ownership needs little averaging
 
     def __init__(
         self,

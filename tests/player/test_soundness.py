@@ -55,3 +55,10 @@ def test_it_beats_a_random_player_who_never_resigns(size, komi, handicap, colour
         else:
             game.play(game.to_move, rng.choice(game.legal_moves(game.to_move)[:-1] or [None]))
     assert colour.sign * game.score() > 0
+
+
+@pytest.mark.parametrize(("size", "simulations"), [(9, 128), (19, 24)])
+def test_a_count_takes_few_simulations(size, simulations):
+    player = make_player(seed=1)
+    player.verdict(Game(size))
+    assert player.search.analysis().simulations == simulations
