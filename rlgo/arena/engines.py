@@ -89,7 +89,7 @@ class _RunningEngine(Contestant):
         if clock:
             self._offer(f"time_settings {clock} 0 0")
         if game.declared_handicap:
-            stones = map(format_move, points_of(game.positions[1].stones() != 0))
+            stones = [format_move(point) for point in points_of(game.positions[1].stones() != 0)]
             if self._offer(f"set_free_handicap {' '.join(stones)}") is None:
                 for stone in stones:
                     self._ask(f"play B {stone}")
