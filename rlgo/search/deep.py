@@ -61,8 +61,7 @@ class DeepSearch(Search):
 
     def _resize(self, size: int) -> None:
         self.chunk = min(_BATCH_POSITIONS, _BATCH_POINTS // size**2)
-        capacity = max(SYMMETRY_COUNT, self.chunk)
-        self._batches = [Batch(size, capacity) for _ in range(self.threads)]
+        self._batches = [Batch(size, self.chunk) for _ in range(self.threads)]
         self._cache = Cache(size, self.settings.cache_megabytes)
         self.tree = Tree(self._cache, self.settings, int(self._rng.integers(2**63)))
         self._line = []
@@ -86,9 +85,10 @@ class DeepSearch(Search):
                 self.tree.advance(position)
         self._line, self._position = line, positions[-1]
         self._terms: tuple[float, bool] = komi, situational
-        self.tree.open_root(self._answer(self._position), moves)
+        # No more than a batch, or a hurried move on a large board would be slow.
+        self.tree.open_root(self._answer(self._position, min(SYMMETRY_COUNT, self.chunk)), moves)
 
-    def _answer(self, position: Position, symmetries: int = SYMMETRY_COUNT) -> NDArray[np.float32]:
+    def _answer(self, position: Position, symmetries: int) -> NDArray[np.float32]:
         """The network's mean answer over several symmetries, which is better than any one."""
         batch = self._batches[0]
         try:
