@@ -13,7 +13,7 @@ run: build  ## a short match on 5×5: tracking against converging
 	  --size 5 --games 20 --out runs/demo
 
 test: build .venv/.dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n 2 --dist loadfile
 
 build: .venv/.installed  ## recompiles only what changed
 	$(BIN)/python setup.py --quiet build_ext --inplace
