@@ -9,7 +9,8 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["rlgo.board", "rlgo.gtp", "sgfmill"]):
+# atheris 3.1 never frees the result of a comparison, and in the game's module some are arrays.
+with atheris.instrument_imports(["rlgo.board", "rlgo.gtp", "sgfmill"], exclude=["rlgo.board.game"]):
     from tests.endurance import readers
 
 
