@@ -9,8 +9,11 @@ from pathlib import Path
 
 import atheris
 
-# atheris 3.1 never frees the result of a comparison, and in the game's module some are arrays.
-with atheris.instrument_imports(["rlgo.board", "rlgo.gtp", "sgfmill"], exclude=["rlgo.board.game"]):
+# Imported early to keep atheris out. Version 3.1 never frees the result of a comparison, and in
+# the game and the player those are whole arrays.
+import rlgo.player.player  # noqa: F401
+
+with atheris.instrument_imports(include=["rlgo", "sgfmill"]):
     from tests.endurance import readers
 
 
