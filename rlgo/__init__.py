@@ -4,7 +4,10 @@ Each public name is imported when it is first used, so that `import rlgo` costs 
 """
 
 import importlib
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
+
+from rlgo.support.errors import needing_extra
 
 __version__ = "0.1.0"
 
@@ -47,7 +50,8 @@ else:
     def __getattr__(name):
         if name not in _HOMES:
             raise AttributeError(f"module 'rlgo' has no attribute {name!r}")
-        return getattr(importlib.import_module(f"rlgo.{_HOMES[name]}"), name)
+        with nullcontext() if name in __all__ else needing_extra("train"):
+            return getattr(importlib.import_module(f"rlgo.{_HOMES[name]}"), name)
 
     def __dir__():
         return [*globals(), *__all__]

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
-from rlgo.support.errors import RlgoError
+from rlgo.support.errors import RlgoError, needing_extra
 
 
 def command(
@@ -36,14 +36,10 @@ def command(
     seed: Annotated[int | None, Option(min=0, show_default="random")] = None,
 ) -> None:
     """Train the deep player's network, and write OUT/weights.onnx."""
-    try:
+    with needing_extra("train"):
         from rlgo.training.deep.network import Architecture
         from rlgo.training.deep.recipe import usual_recipe
         from rlgo.training.deep.run import train_deep
-    except ModuleNotFoundError as error:
-        raise RlgoError(
-            f"training needs {error.name}: pip install '.[train]' in rlgo's folder"
-        ) from None
     recipe = usual_recipe(cluster)
     if network:
         if not (numbers := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", network)):

@@ -21,7 +21,7 @@ from concurrent.futures import (
 from contextlib import closing, contextmanager
 from multiprocessing.connection import Connection
 
-from rlgo.support.errors import RlgoError
+from rlgo.support.errors import RlgoError, needing_extra
 
 _ATTEMPTS = 4  # at a job under which workers keep dying; Dask allows as many
 _SECONDS_BETWEEN_LOOKS = 2  # at a cluster's size and health, while no job finishes
@@ -145,10 +145,8 @@ def _tie_to_parent(lifeline: Connection) -> None:
 
 class _Cluster(Workers):
     def __init__(self, address: str, count: int | None) -> None:
-        try:
+        with needing_extra("cluster"):
             from distributed import Client
-        except ImportError:
-            raise RlgoError("--cluster needs Dask: install rlgo with its extra 'cluster'") from None
         # Dask logs a traceback for every failure that is reported here in one line.
         for name in ("distributed", "distributed.client", "tornado.application", "asyncio"):
             logging.getLogger(name).setLevel(logging.CRITICAL + 1)
