@@ -97,6 +97,15 @@ def test_eight_bits_change_little(shipped, size):
     assert abs(exact[2] - rounded[2]).mean() < 0.03
 
 
+def test_eight_bits_favour_neither_side(shipped):
+    """Rounding errors once added up to two points for whoever was to move."""
+    network, known, fresh = restore(shipped), played(shipped, 9, games=2), played(shipped, 9)
+    rounded = OnnxNetwork(export(network, [(known.planes, known.komi)], []))
+    for model in (rounded, shipped):
+        errors = model(fresh.planes, fresh.komi)[2] - answers_of(network, fresh)[2]
+        assert abs(errors.sum(1).mean()) < 0.8
+
+
 def test_a_file_gives_back_its_weights_exactly_and_says_how_they_were_made(shipped):
     network, batch = restore(shipped), played(shipped, 5)
     exported = OnnxNetwork(export(network, [(batch.planes, batch.komi)], [{"games": 7}]))

@@ -1,32 +1,27 @@
 """From PyTorch to a weights file, and back.
 
-The file computes its convolutions in 8 bits, which is what makes play fast. It still holds every
-weight as a float, to be rounded on loading, so training can go on from it with nothing lost.
+The file computes its convolutions in 8 bits. It still holds every weight as a float, to be rounded
+on loading, so training can go on from it with nothing lost.
 """
 
 import dataclasses
 import functools
 import json
 import logging
-import tempfile
 import warnings
-from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 import onnx
 import torch
 from onnx import numpy_helper
-from onnxruntime import quantization
 
 from rlgo.features.planes import PLANE_COUNT
-from rlgo.memory.network import HEADER_KEY, KIND, VERSION, Komis, OnnxNetwork, Planes
+from rlgo.memory.network import HEADER_KEY, KIND, VERSION, OnnxNetwork
 from rlgo.training.deep.network import Architecture, Network
+from rlgo.training.deep.quantise import Samples, quantised
 
 
-def export(
-    network: Network, samples: Sequence[tuple[Planes, Komis]], training: list[dict[str, Any]]
-) -> bytes:
+def export(network: Network, samples: Samples, training: list[dict[str, Any]]) -> bytes:
     """The contents of a weights file.
 
     `samples` of input fix the range of each 8-bit layer. Without any, the file computes in floats.
@@ -40,7 +35,7 @@ def export(
     assert not weights, "the exporter renamed a parameter"
 
     if samples:
-        model = _quantise(model, samples)
+        model = quantised(model, network, samples)
     architecture = dataclasses.asdict(network.architecture)
     header = {"kind": KIND, "version": VERSION, "architecture": architecture, "training": training}
     onnx.helper.set_model_props(model, {HEADER_KEY: json.dumps(header)})
@@ -81,39 +76,3 @@ def _graph(architecture: Architecture) -> bytes:
     for part in (graph, *graph.node, *graph.value_info, *graph.input, *graph.output):
         del part.metadata_props[:]  # stack traces, with this machine's paths
     return bytes(model.SerializeToString())
-
-
-class _Samples:
-    def __init__(self, samples: Iterable[tuple[Planes, Komis]]) -> None:
-        self._feeds = ({"planes": planes, "komi": komi} for planes, komi in samples)
-
-    def get_next(self) -> dict[str, Any] | None:
-        return next(self._feeds, None)
-
-
-def _quantise(model: onnx.ModelProto, samples: Iterable[tuple[Planes, Komis]]) -> onnx.ModelProto:
-    nodes = model.graph.node
-    convolved = {node.output[0] for node in nodes if node.op_type == "Conv"}
-    trunk = []
-    for node in nodes:
-        joins_in = node.op_type in ("Add", "Relu") and convolved.intersection(node.input)
-        if node.op_type == "Conv" or joins_in:
-            convolved.add(node.output[0])
-            trunk.append(node.name)
-    logging.disable(logging.WARNING)  # it advises a preparation that the exporter has done
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "quantised.onnx")
-            quantization.quantize_static(
-                model,
-                path,
-                _Samples(samples),
-                nodes_to_quantize=trunk,
-                per_channel=True,
-                reduce_range=True,  # full 8-bit weights overflow on processors without VNNI
-                activation_type=quantization.QuantType.QUInt8,
-                extra_options={"AddQDQPairToWeight": True, "QuantizeBias": False},
-            )
-            return onnx.load(path)
-    finally:
-        logging.disable(logging.NOTSET)

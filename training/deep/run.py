@@ -226,6 +226,7 @@ class _Run:
         history.generation += 1
         if self._losses:
             history.note_losses(np.mean(self._losses, 0).tolist())
+        if len(self._replay):
             drawn = (minibatch(rows, self._rng) for rows in self._replay.draw(8, 32, self._rng))
             samples = [(batch.planes, batch.komi) for batch in drawn]
             self._model = export(self._learner.average, samples, self._recipes())
