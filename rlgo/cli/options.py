@@ -28,6 +28,10 @@ class PlayerOptions:
         float | None,
         _option("Seconds a move. With no limit the clock decides, or else about 1.", metavar="S"),
     ] = None
+    pace: Annotated[
+        float | None,
+        _option("Like --seconds, but up to 3 times that if unclear, else less.", metavar="S"),
+    ] = None
     threads: Annotated[int, _option("Search threads.", metavar="N")] = 1
     weights: Annotated[
         Path | None, _option("A long-term memory in place of the shipped one.", metavar="FILE")
@@ -55,6 +59,7 @@ class PlayerOptions:
             memory=self.memory,
             simulations=self.simulations,
             seconds=self.seconds,
+            pace=self.pace,
             threads=self.threads,
             weights=self.weights,
             seed=self.seed,

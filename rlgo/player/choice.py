@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rlgo.board.game import Game
 from rlgo.board.notation import Colour, Move, Point
-from rlgo.player.clock import Budget
+from rlgo.player.clock import STRETCH, Budget
 from rlgo.player.effort import UNLIMITED, Effort
 from rlgo.player.endgame import Verdict, sensible_moves
 from rlgo.search.base import Analysis, Candidate, Search
@@ -17,9 +17,12 @@ class _Tuning:
     # The search gets this much of a move's allowance before the endgame logic has its say. The
     # rest goes to more of the same, or to checking a pass or the alternatives to an idle move.
     first_look: float = 0.75
-    # Under a clock, the shares of the allowance at which the player asks whether to go on.
-    checks: tuple[float, ...] = (0.25, 0.5, 0.625)
-    decided: float = 0.97  # past this win rate, either way, more time is better saved
+    # Where the position decides the time, the player asks whether to go on after these multiples
+    # of an ordinary move's. It stops once its choice leads in visits by a share of those to come:
+    # a rival seldom gets nearly all of them.
+    checks: tuple[float, ...] = (0.2, 0.3, 0.45, 0.6, 0.8, 1, 1.25, 1.5, 1.8, 2.1, 2.5)
+    safe_lead: float = 0.3
+    decided: float = 0.97  # past this win rate, either way, the contest is over
     # A useful move replaces one inside the player's own territory if it costs less than this
     # in win rate and in points. If it costs more, the territory needed defending.
     tolerance: float = 0.03
@@ -63,7 +66,8 @@ class Choice:
     ) -> None:
         self._search, self._effort, self._allowance = search, effort, allowance
         self._game, self._colour = game, colour
-        self._seconds = allowance.time.target
+        self._seconds = allowance.time.limit
+        self._was_clear = False
         self._captures_dead = cleanup or not game.rules.removes_dead
         self._moves = sensible_moves(game, colour, self._captures_dead)
 
@@ -105,31 +109,40 @@ class Choice:
 
     def _first_look(self) -> None:
         self._effort.run(min(1, self._allowance.simulations), math.inf)  # however short the time
-        for share in TUNING.checks if self._allowance.flexible else ():
-            self.analysis = self._think(share)
-            if self._is_decided() or self._is_settled():
-                self._seconds *= share / TUNING.first_look
-                return
-        self.analysis = self._think(TUNING.first_look)
+        self._deliberate(TUNING.first_look)
 
     def _finish(self) -> None:
-        flexible, favourite = self._allowance.flexible, self.analysis.candidates[0].move
-        if flexible and self._is_settled():
-            return
-        self.analysis = self._think(1)
-        if flexible and self.analysis.candidates[0].move != favourite and not self._is_decided():
-            self._seconds = self._allowance.time.limit
-            self.analysis = self._think(1)
+        if not self._was_clear:
+            self._deliberate(1)
+
+    def _deliberate(self, share: float) -> None:
+        """Think for that share of the time, or until the choice is clear."""
+        for multiple in TUNING.checks if self._allowance.flexible else ():
+            seconds = multiple * self._allowance.time.target
+            if seconds >= share * self._seconds:
+                break
+            self._effort.run(UNLIMITED, seconds)
+            self.analysis = self._effort.analysis()
+            if self._is_clear():
+                self._was_clear = True
+                # The checks before a pass keep their share.
+                self._seconds = min(self._seconds, seconds / TUNING.first_look)
+                return
+        self.analysis = self._think(share)
 
     def _is_decided(self) -> bool:
         return max(self.analysis.win_rate, 1 - self.analysis.win_rate) > TUNING.decided
 
-    def _is_settled(self) -> bool:
-        elapsed = self._effort.elapsed
-        if not (self._allowance.time.saves and 0 < elapsed < self._seconds):
-            return False
-        rate = self._effort.simulations / elapsed
-        return self._search.is_settled(math.ceil(rate * (self._seconds - elapsed)))
+    def _is_clear(self) -> bool:
+        time, effort = self._allowance.time, self._effort
+        if not time.saves:
+            return self._is_decided()
+        # The more one-sided the game, the less a better move can change.
+        chance = self.analysis.win_rate
+        left = STRETCH * time.target * 4 * chance * (1 - chance) - effort.elapsed
+        favourite, *rivals = self.analysis.candidates
+        lead = favourite.visits - max((rival.visits for rival in rivals), default=0)
+        return left <= 0 or lead * effort.elapsed > TUNING.safe_lead * left * effort.simulations
 
     # Passing
 

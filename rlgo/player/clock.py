@@ -3,6 +3,9 @@
 import math
 from dataclasses import dataclass
 
+STRETCH = 3
+"""An unclear move of an even game may take this many times its share. Clear ones pay for it."""
+
 
 @dataclass(frozen=True)
 class TimeControl:
@@ -39,7 +42,6 @@ class _Pace:
     # Left unused before a flag that falls on this move: a share of the time, up to a most.
     margin_share: float = 0.25
     margin: float = 1.5
-    stretch: float = 2  # an unclear move may take this many times its share
     # Controllers round times to whole seconds, so lag is a mean over many moves, starting from
     # this many of none. A larger gap than `longest_lag` is an outage or an edited clock.
     lag_prior: int = 4
@@ -134,7 +136,7 @@ class Clock:
             most = self._within(min(self.main, self.control.longest_move))
             saves = True
         target = max(0, min(target, most))
-        return Budget(target, min(_PACE.stretch * target, most), saves)
+        return Budget(target, min(STRETCH * target, most), saves)
 
     def _within(self, seconds: float) -> float:
         """How long to think so as to be safely inside `seconds`."""

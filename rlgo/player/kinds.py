@@ -23,6 +23,7 @@ def make_player(
     memory: str = Memory.BOTH,
     simulations: int | None = None,
     seconds: float | None = None,
+    pace: float | None = None,
     threads: int = 1,
     weights: str | PathLike[str] | None = None,
     seed: int | None = None,
@@ -46,7 +47,7 @@ def make_player(
         from rlgo.search.shapes import ShapesSearch
 
         search = ShapesSearch(memory=memory, weights=path, threads=threads, seed=seed)
-    return Player(search, simulations=simulations, seconds=seconds, ponders=ponders)
+    return Player(search, simulations=simulations, seconds=seconds, pace=pace, ponders=ponders)
 
 
 def random_seed() -> int:

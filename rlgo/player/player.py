@@ -11,7 +11,7 @@ import numpy as np
 from rlgo.board.game import Game
 from rlgo.board.notation import Colour, Move, format_move
 from rlgo.player.choice import Allowance, Choice, judge
-from rlgo.player.clock import Budget, Clock
+from rlgo.player.clock import STRETCH, Budget, Clock
 from rlgo.player.effort import UNLIMITED, Effort, Timer, Watcher
 from rlgo.player.endgame import Verdict, sensible_moves
 from rlgo.search.base import Analysis, Beliefs, Search
@@ -46,7 +46,8 @@ class Player:
     """Plays either colour, one game at a time. It never changes a `Game` that it is given.
 
     A move takes `simulations` or `seconds`, whichever ends first, and less if a clock is short.
-    With neither, the clock decides. `ponders` tells whoever runs the game to call `ponder`.
+    With neither, the position decides how much it takes of the clock, or of a `pace` in seconds a
+    move. `ponders` tells whoever runs the game to call `ponder`.
     """
 
     def __init__(
@@ -55,15 +56,19 @@ class Player:
         *,
         simulations: int | None = None,
         seconds: float | None = None,
+        pace: float | None = None,
         ponders: bool = False,
         now: Timer = time.monotonic,
     ) -> None:
         if simulations is not None and simulations < 0:
             raise RlgoError("the number of simulations cannot be negative")
-        if seconds is not None and not 0 <= seconds < math.inf:
+        if not all(0 <= time < math.inf for time in (seconds, pace) if time is not None):
             raise RlgoError("the seconds for a move must be a finite number, 0 or more")
+        if pace is not None and (simulations, seconds) != (None, None):
+            raise RlgoError("a pace cannot go with fixed seconds or simulations")
         self.search = search
-        self.simulations, self.seconds, self.ponders = simulations, seconds, ponders
+        self.simulations, self.seconds, self.pace = simulations, seconds, pace
+        self.ponders = ponders
         self._now = now
         self._size: int | None = None
         self._verdict: Verdict | None = None
@@ -159,6 +164,9 @@ class Player:
 
     def _allowance(self, game: Game, clock: Clock | None) -> Allowance:
         budget = clock.budget(int(np.sum(game.position.stones() == 0))) if clock else None
+        if self.pace is not None:
+            most = budget or Budget(math.inf, math.inf)
+            budget = Budget(min(self.pace, most.target), min(STRETCH * self.pace, most.limit))
         if self.simulations is None and self.seconds is None:
             return Allowance(UNLIMITED, budget or Budget(_HABITS.seconds, _HABITS.seconds), True)
         seconds = math.inf if self.seconds is None else self.seconds

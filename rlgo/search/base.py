@@ -92,10 +92,6 @@ class Search(ABC):
     @abstractmethod
     def beliefs(self) -> Beliefs: ...
 
-    def is_settled(self, simulations_left: int) -> bool:
-        """Whether that many more simulations could not change the best move."""
-        return False
-
     @abstractmethod
     def _simulate(self, thread: int, count: int) -> None:
         """Run `count` simulations. Every thread may be in here at once."""

@@ -85,8 +85,10 @@ class DeepSearch(Search):
                 self.tree.advance(position)
         self._line, self._position = line, positions[-1]
         self._terms: tuple[float, bool] = komi, situational
-        # No more than a batch, or a hurried move on a large board would be slow.
-        self.tree.open_root(self._answer(self._position, min(SYMMETRY_COUNT, self.chunk)), moves)
+        # A root that has been searched gains less from more symmetries than they cost. A new one
+        # gets no more than a batch, or a hurried move on a large board would be slow.
+        symmetries = 1 if self.tree.branches() else min(SYMMETRY_COUNT, self.chunk)
+        self.tree.open_root(self._answer(self._position, symmetries), moves)
 
     def _answer(self, position: Position, symmetries: int) -> NDArray[np.float32]:
         """The network's mean answer over several symmetries, which is better than any one."""
@@ -138,10 +140,6 @@ class DeepSearch(Search):
         # A few values that agree by chance must not pass for certainty.
         visits = max(1, branch.visits)
         return self.settings.caution * math.sqrt((branch.variance + 0.1 / visits) / visits)
-
-    def is_settled(self, simulations_left: int) -> bool:
-        visits = [branch.visits for branch in self._ranked()] + [0, 0]
-        return visits[0] > visits[1] + simulations_left
 
     def beliefs(self) -> Beliefs:
         size, colour = self.tree.size, Colour(self._position.to_move)

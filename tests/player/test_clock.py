@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from rlgo.board.game import Game
 from rlgo.player.clock import Clock, TimeControl
+from rlgo.support.errors import RlgoError
 from tests.player.fakes import FakeSearch
 
 
@@ -140,31 +143,42 @@ def test_fischer_spends_the_increment_and_keeps_within_every_limit(control):
 
 
 class SettledSearch(FakeSearch):
-    def is_settled(self, simulations_left):
-        return True
+    """Its favourite gets `share` of the visits, and one rival the rest."""
 
+    share = 1
 
-class WaveringSearch(FakeSearch):
     def analysis(self):
-        self.values = {f"E{1 + self.simulations % 7}": 0.6}
-        return super().analysis()
+        analysis = super().analysis()
+        visits = round(self.share * self.simulations)
+        first, second = analysis.candidates[:2]
+        pair = replace(first, visits=visits), replace(second, visits=self.simulations - visits)
+        return replace(analysis, candidates=pair)
 
 
-def test_time_goes_where_the_game_is_open():
-    def taken(search):
-        return seconds_taken(Clock(TimeControl(300)), search)
+@pytest.mark.parametrize(
+    ("share", "win_rate", "seconds"),
+    [(1, 0.5, 0.8), (0.7, 0.5, 1.5), (0.5, 0.5, 3), (0.5, 0.1, 1.25), (0.5, 0.99, 0.2)],
+)
+def test_time_goes_to_unclear_moves_of_even_games(share, win_rate, seconds):
+    search = SettledSearch(win_rate=win_rate)
+    search.share = share
+    assert seconds_taken(None, search, pace=1) == pytest.approx(seconds, abs=0.011)
+    clock = Clock(TimeControl(300))
+    usual = clock.budget(81).target
+    assert seconds_taken(clock, search) == pytest.approx(seconds * usual, abs=0.011)
 
-    usual = taken(FakeSearch())
-    assert taken(FakeSearch(win_rate=0.99)) < 0.4 * usual
-    assert taken(SettledSearch()) < 0.4 * usual
-    assert taken(WaveringSearch()) > 1.5 * usual
+
+@pytest.mark.parametrize("limits", [{"seconds": 1}, {"simulations": 0}])
+def test_a_pace_with_a_fixed_limit_is_refused(limits):
+    with pytest.raises(RlgoError, match="a pace cannot go with"):
+        FakeSearch().player(pace=1, **limits)
 
 
 def test_a_period_that_cannot_be_saved_is_used_even_on_a_settled_move():
     assert seconds_taken(Clock(TimeControl(0, 10, periods=1)), SettledSearch()) > 8
 
 
-@pytest.mark.parametrize("search", [SettledSearch(), FakeSearch(win_rate=0.99), WaveringSearch()])
+@pytest.mark.parametrize("search", [SettledSearch(), FakeSearch(win_rate=0.99), FakeSearch()])
 def test_fixed_seconds_are_used_in_full(search):
     assert seconds_taken(None, search, seconds=2) == pytest.approx(2, abs=0.011)
 
@@ -172,3 +186,4 @@ def test_fixed_seconds_are_used_in_full(search):
 def test_a_short_clock_overrides_fixed_limits():
     assert seconds_taken(Clock(TimeControl(5)), seconds=10) < 0.2
     assert seconds_taken(Clock(TimeControl(5)), simulations=10_000) < 0.2
+    assert seconds_taken(Clock(TimeControl(5)), pace=10) < 0.3

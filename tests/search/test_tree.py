@@ -135,6 +135,20 @@ def test_the_subtree_of_the_move_played_is_kept():
     assert search.analysis().simulations == 0
 
 
+def test_only_a_new_root_is_shown_in_every_symmetry():
+    counts = []
+
+    def noting(planes, komi):
+        counts.append(len(planes))
+        return counting(planes, komi)
+
+    game = Game(5)
+    search = searched(game, 200, noting)
+    game.play(BLACK, best(search).move)
+    search.set_position(game, WHITE, game.legal_moves(WHITE))
+    assert (counts[0], counts[-1]) == (8, 1)
+
+
 def test_the_cache_answers_for_transpositions():
     with_cache = searched(Game(3), 5000).tree.evaluations
     assert with_cache < 0.7 * searched(Game(3), 5000, cache_megabytes=0).tree.evaluations
