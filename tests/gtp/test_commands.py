@@ -125,16 +125,17 @@ def test_status_lists_have_one_chain_a_line(gtp, search):
         (["time_settings 0 1 0"], 1, 1),
         (["time_settings 5 0 0", "kgs-time_settings none"], 1, 1),
         (["time_settings 0 4 1"], 3, 3.5),
-        (["kgs-time_settings absolute 100"], 2, 4),
+        (["kgs-time_settings absolute 100"], 8, 10),
         (["kgs-time_settings canadian 0 60 10", "time_left b 8 2"], 2.5, 4),
         (["kgs-time_settings byoyomi 5 4 3", "time_left b 0 0"], 3, 3.5),
-        (["kata-time_settings fischer 20.5 2.5"], 2.5, 4),
+        (["kata-time_settings fischer 20.5 2.5"], 8, 10),
         (["kata-time_settings fischer-capped 100 10 -1 2"], 1, 1.9),
         (["time_left b 4 1"], 3, 3.5),
         (["time_left w 0 0"], 1, 1),
     ],
 )
 def test_time_commands_set_the_budget(connect, search, commands, least, most):
+    """This search never finds a favourite, and so takes the most that a move may."""
     search.seconds_each = 0.01
     connect(search.player())("boardsize 9", *commands, "genmove b")
     assert least - 0.02 < search.time < most + 0.02

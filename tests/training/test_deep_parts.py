@@ -199,7 +199,7 @@ def test_replay_keeps_a_window_and_draws_evenly_from_it(tmp_path):
 
 def test_a_learner_goes_on_from_its_state_exactly(shipped):
     batch = played(shipped, 5)
-    learner, twin = (Learner(restore(shipped), Descent(warm_up_steps=1)) for _ in range(2))
+    learner, twin = (Learner(Network(Architecture()), Descent(warm_up_steps=1)) for _ in range(2))
     first = learner.learn([batch], 0)
     twin.load_state({name: array.copy() for name, array in learner.state().items()})
     for step in range(1, 8):
