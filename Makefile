@@ -24,7 +24,7 @@ lint: build .venv/.dev
 	$(BIN)/cython-lint $$(find -L rlgo -name '*.pyx' -o -name '*.pxd')
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml \
-	  --allowlist .ci/stubtest-allowlist $$(find -L rlgo -name '*.pyx' | sed 's/\.pyx$$//; s,/,.,g')
+	  --allowlist .ci/stubtest-allowlist $$(find -L rlgo -name '*.so' | sed 's/\..*//; s,/,.,g')
 
 bench: build
 	$(BIN)/rlgo bench

@@ -1,6 +1,7 @@
 """Compiles the Cython core. Everything else about the package is in pyproject.toml."""
 
 import os
+import platform
 import shutil
 from pathlib import Path
 
@@ -31,14 +32,24 @@ directives = {
     "auto_pickle": False,
     "autotestdict": False,
 }
-core = Extension(
-    "*",
-    ["rlgo/**/*.pyx"],
-    include_dirs=["."],
-    extra_compile_args=flags + checks,
-    extra_link_args=checks,
-)
+
+
+def extension(source: Path) -> Extension:
+    return Extension(
+        ".".join(source.with_suffix("").parts),
+        [str(source)],
+        include_dirs=["."],
+        extra_compile_args=flags + checks + (["-mavx2"] if source in avx2 else []),
+        extra_link_args=checks,
+    )
+
+
+sources = set(Path("rlgo").rglob("*.pyx", recurse_symlinks=True))
+avx2 = set(Path("rlgo/memory/winograd").glob("*.pyx"))
+if platform.machine().lower() not in ("x86_64", "amd64"):
+    sources -= avx2
+modules = [extension(source) for source in sorted(sources)]
 setup(
-    ext_modules=cythonize([core], build_dir="build/c", compiler_directives=directives),
+    ext_modules=cythonize(modules, build_dir="build/c", compiler_directives=directives),
     options={"build_ext": {"parallel": os.process_cpu_count()}},
 )

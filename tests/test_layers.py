@@ -44,6 +44,6 @@ def test_a_layer_imports_only_from_below(layer):
 def test_playing_needs_no_pytorch():
     script = (
         "import sys, rlgo.cli.app, rlgo.search.deep; rlgo.search.deep.DeepSearch();"
-        "print(sorted({'torch', 'onnx', 'distributed', 'matplotlib'} & set(sys.modules)))"
+        "print(sorted({'torch', 'distributed', 'matplotlib'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"

@@ -28,16 +28,17 @@ from rlgo.training.deep.self_play import Effort
 
 _MOVES = b"genmove b\ngenmove w\n" * 3
 _BATCH = 16
-_SIMULATIONS = 150  # about what a tenth of a second gives
+_SIMULATIONS = 250  # about what a tenth of a second gives
 
 
 def measure(seconds: float) -> Iterator[Measurement]:
     network = load_network(SHIPPED)
+    as_stored = OnnxNetwork(network.model, winograd=False)
     for size in (19, 13, 9):
         bare = rate(_evaluating(network, size), seconds)
-        yield Measurement(
-            f"network alone, {size}×{size}", bare, "evaluations/s", f"batches of {_BATCH}"
-        )
+        gain = bare / rate(_evaluating(as_stored, size), seconds)
+        note = f"batches of {_BATCH}; {gain:.2f}× the file's own convolutions"
+        yield Measurement(f"network alone, {size}×{size}", bare, "evaluations/s", note)
 
     def against_bare(name: str, speed: float) -> Measurement:
         return Measurement(name, speed, "evaluations/s", f"{speed / bare:.0%} of the network alone")

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnx
 import onnxruntime
 from numpy.typing import NDArray
 
+from rlgo.memory.winograd import graph
 from rlgo.support.errors import RlgoError
 from rlgo.support.files import check_format
 from rlgo.weights import FOLDER
@@ -34,16 +36,24 @@ type Evaluator = Callable[[Planes, Komis], Outputs]
 class OnnxNetwork:
     """An evaluator that computes on the calling thread. Several may call it at once."""
 
-    def __init__(self, model: bytes) -> None:
+    def __init__(self, model: bytes, *, winograd: bool | None = None) -> None:
+        """`winograd` says whether to replace the file's convolutions: by default, if that suits."""
+        self.model = model
+        parsed = onnx.load_from_string(model)
+        metadata = {entry.key: entry.value for entry in parsed.metadata_props}
+        self.header: dict[str, Any] = json.loads(metadata.get(HEADER_KEY, "{}"))
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4  # errors are raised, and need not be printed as well
-        self.model = model
+        ours = (self.header.get("kind"), self.header.get("version")) == (KIND, VERSION)
+        if winograd is None:
+            winograd = ours and graph.suits(self.header["architecture"]["channels"])
+        if winograd:
+            graph.install(parsed, options)
         self._session = onnxruntime.InferenceSession(
-            model, options, ["CPUExecutionProvider"], enable_fallback=False
+            parsed.SerializeToString(), options, ["CPUExecutionProvider"], enable_fallback=False
         )
-        metadata = self._session.get_modelmeta().custom_metadata_map
-        self.header: dict[str, Any] = json.loads(metadata.get(HEADER_KEY, "{}"))
 
     def __call__(self, planes: Planes, komi: Komis) -> Outputs:
         policy, value, owners = self._session.run(None, {"planes": planes, "komi": komi})

@@ -45,7 +45,7 @@ def answers_of(network, batch):
 def test_the_exported_network_agrees_with_pytorch(shipped, size):
     network, batch = restore(shipped), played(shipped, size)
     expected = answers_of(network, batch)
-    found = OnnxNetwork(export(network, [], []))(batch.planes, batch.komi)
+    found = OnnxNetwork(export(network, [], []), winograd=False)(batch.planes, batch.komi)
     for ours, theirs in zip(found, expected, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-3)
 
@@ -87,7 +87,7 @@ def test_a_network_cannot_shrink_or_take_an_odd_block():
 def test_eight_bits_change_little(shipped, size):
     batch = played(shipped, size, games=2 if size == 9 else 1)
     exact = answers_of(restore(shipped), batch)
-    rounded = shipped(batch.planes, batch.komi)
+    rounded = OnnxNetwork(shipped.model, winograd=False)(batch.planes, batch.komi)
     candidates = np.pad(batch.planes[..., Plane.CANDIDATE].reshape(-1, size**2), ((0, 0), (0, 1)))
     p, q = (
         torch.tensor(out[0] - 1e4 * (1 - candidates)).log_softmax(1) for out in (exact, rounded)
@@ -100,9 +100,9 @@ def test_eight_bits_change_little(shipped, size):
 def test_eight_bits_favour_neither_side(shipped):
     """Rounding errors once added up to two points for whoever was to move."""
     network, known, fresh = restore(shipped), played(shipped, 9, games=2), played(shipped, 9)
-    rounded = OnnxNetwork(export(network, [(known.planes, known.komi)], []))
-    for model in (rounded, shipped):
-        errors = model(fresh.planes, fresh.komi)[2] - answers_of(network, fresh)[2]
+    for model in (export(network, [(known.planes, known.komi)], []), shipped.model):
+        rounded = OnnxNetwork(model, winograd=False)(fresh.planes, fresh.komi)
+        errors = rounded[2] - answers_of(network, fresh)[2]
         assert abs(errors.sum(1).mean()) < 0.8
 
 

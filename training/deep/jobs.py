@@ -60,11 +60,11 @@ def contest(job: Job, rival: bytes) -> Contest:
 
 
 def _side(model: bytes, job: Job, seat: int) -> Side:
-    exported = OnnxNetwork(model)
-    return Side(_on_gpu(exported, seat) if job.on_gpu else exported, job.size, job.games)
+    evaluator = _on_gpu(model, seat) if job.on_gpu else OnnxNetwork(model)
+    return Side(evaluator, job.size, job.games)
 
 
-def _on_gpu(exported: OnnxNetwork, seat: int) -> Evaluator:
+def _on_gpu(model: bytes, seat: int) -> Evaluator:
     # Imported late, so that workers without a GPU are spared PyTorch's time and memory.
     import torch
 
@@ -72,4 +72,4 @@ def _on_gpu(exported: OnnxNetwork, seat: int) -> Evaluator:
     from rlgo.training.deep.gpu import seated
 
     torch.set_num_threads(1)
-    return seated(restore(exported), seat)
+    return seated(restore(OnnxNetwork(model, winograd=False)), seat)
