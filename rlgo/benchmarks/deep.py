@@ -3,12 +3,12 @@
 import io
 import itertools
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from rlgo.benchmarks import engine
-from rlgo.benchmarks.measure import Measurement, rate
+from rlgo.benchmarks.measure import Measurement, Work, rate, rates
 from rlgo.features.planes import PLANE_COUNT
 from rlgo.gtp.engine import serve
 from rlgo.memory.network import (
@@ -27,7 +27,7 @@ from rlgo.training.deep.jobs import Job, self_play
 from rlgo.training.deep.self_play import Effort
 
 _MOVES = b"genmove b\ngenmove w\n" * 3
-_BATCH = 16
+_BATCH_POINTS = 16 * 81  # as many as a search sends at most
 _SIMULATIONS = 250  # about what a tenth of a second gives
 
 
@@ -35,18 +35,17 @@ def measure(seconds: float) -> Iterator[Measurement]:
     network = load_network(SHIPPED)
     as_stored = OnnxNetwork(network.model, winograd=False)
     for size in (19, 13, 9):
-        bare = rate(_evaluating(network, size), seconds)
-        gain = bare / rate(_evaluating(as_stored, size), seconds)
-        note = f"batches of {_BATCH}; {gain:.2f}× the file's own convolutions"
+        bare, plain = rates([_evaluating(each, size) for each in (network, as_stored)], seconds)
+        note = f"{bare / plain:.2f}× the file's own convolutions"
         yield Measurement(f"network alone, {size}×{size}", bare, "evaluations/s", note)
 
-    def against_bare(name: str, speed: float) -> Measurement:
-        return Measurement(name, speed, "evaluations/s", f"{speed / bare:.0%} of the network alone")
+    uses = {"search through GTP": _playing(network, 1), "self-play": _self_playing(network)}
+    bare, *speeds = rates([_evaluating(network, 9), *uses.values()], seconds)
+    for name, speed in zip(uses, speeds, strict=True):
+        note = f"{speed / bare:.0%} of the network alone"
+        yield Measurement(f"{name}, 9×9", speed, "evaluations/s", note)
 
-    yield against_bare("search through GTP, 9×9", rate(_playing(network, 1), seconds))
-    yield against_bare("self-play, 9×9", rate(_self_playing(network), seconds))
-
-    one, two = (rate(_playing(network, count), seconds, time.monotonic) for count in (1, 2))
+    one, two = rates([_playing(network, count) for count in (1, 2)], seconds, time.monotonic)
     yield Measurement("search on two threads", two, "evaluations/s", f"{two / one:.2f}× one")
 
     # Both are far larger than the memory's cost, so the network's time is taken out of them.
@@ -57,15 +56,14 @@ def measure(seconds: float) -> Iterator[Measurement]:
     yield engine.memory([], 9, 10 * seconds)
 
 
-def _evaluating(network: Evaluator, size: int) -> Callable[[], int]:
-    planes = np.random.default_rng(0).integers(
-        2, size=(_BATCH, size, size, PLANE_COUNT), dtype=np.uint8
-    )
+def _evaluating(network: Evaluator, size: int) -> Work:
+    shape = _BATCH_POINTS // size**2, size, size, PLANE_COUNT
+    planes = np.random.default_rng(0).integers(2, size=shape, dtype=np.uint8)
     komi = np.full(len(planes), 8, np.float32)
     return lambda: len(network(planes, komi)[1])
 
 
-def _playing(network: Evaluator, threads: int, memory: Memory = Memory.BOTH) -> Callable[[], int]:
+def _playing(network: Evaluator, threads: int, memory: Memory = Memory.BOTH) -> Work:
     """Plays on in one game after another. Answers from the cache are not counted."""
     search = DeepSearch(evaluator=network, threads=threads, memory=memory)
     player = Player(search, simulations=_SIMULATIONS)
@@ -78,7 +76,7 @@ def _playing(network: Evaluator, threads: int, memory: Memory = Memory.BOTH) -> 
     return play
 
 
-def _self_playing(network: OnnxNetwork) -> Callable[[], int]:
+def _self_playing(network: OnnxNetwork) -> Work:
     seeds = itertools.count()
     return lambda: self_play(Job(network.model, 9, 2, Effort(), next(seeds))).evaluations
 

@@ -1,7 +1,7 @@
 """What every benchmark reports, and how it counts."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 
@@ -13,15 +13,26 @@ class Measurement:
     note: str = ""  # usually a ratio to a yardstick measured in the same run
 
 
-def rate(
-    work: Callable[[], int], seconds: float, clock: Callable[[], float] = time.process_time
-) -> float:
-    """Items a second, where each call of `work` returns how many it did. The first call warms up.
+type Work = Callable[[], int]
+"""Returns how many items it did."""
+type Clock = Callable[[], float]
 
-    The default clock is CPU time, which other programs disturb least.
+
+def rates(works: Sequence[Work], seconds: float, clock: Clock = time.process_time) -> list[float]:
+    """Items a second, for each of `works`. Its first call warms it up.
+
+    They take turns, so that their ratios hold on a machine whose speed drifts. The default clock is
+    CPU time, which other programs disturb least.
     """
-    work()
-    start, done = clock(), 0
-    while (elapsed := clock() - start) < seconds:
-        done += work()
-    return done / elapsed
+    for work in works:
+        work()
+    spent, done = [0.0] * len(works), [0] * len(works)
+    while (least := min(spent)) < seconds:
+        turn, start = spent.index(least), clock()
+        done[turn] += works[turn]()
+        spent[turn] += clock() - start
+    return [items / elapsed for items, elapsed in zip(done, spent, strict=True)]
+
+
+def rate(work: Work, seconds: float, clock: Clock = time.process_time) -> float:
+    return rates([work], seconds, clock)[0]

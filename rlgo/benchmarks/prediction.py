@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator
 
-from rlgo.benchmarks.measure import Measurement, rate
+from rlgo.benchmarks.measure import Measurement, rates
 from rlgo.prediction import LOOK, Compass, Experience, HalfMoon, TDNetwork, Tracking, outcomes
 
 # Figure 3.3's protocol, and one run in the compass world.
@@ -80,11 +80,10 @@ def _compass(learn: Callable[[TDNetwork, Experience], object], steps: int) -> Ca
 
 def measure(seconds: float) -> Iterator[Measurement]:
     """Both rates include the simulation of the world."""
-    looks, plain = rate(_half_moon(True, 50_000), seconds), rate(_half_moon(False, 5000), seconds)
+    looks, plain = rates([_half_moon(True, 50_000), _half_moon(False, 5000)], seconds)
     note = f"{looks / plain:.0f}× plain Python; Figure 3.3 in {_PROTOCOL_LOOKS / looks:.1f} s"
     yield Measurement("Half-Moon tracking", looks, "looks/s", note)
 
-    steps = rate(_compass(TDNetwork.learn, 20_000), seconds)
-    plain = rate(_compass(plain_network, 100), seconds)
+    steps, plain = rates([_compass(TDNetwork.learn, 20_000), _compass(plain_network, 100)], seconds)
     note = f"{steps / plain:.0f}× plain Python; a run in {_COMPASS_STEPS / steps:.1f} s"
     yield Measurement("compass TD network", steps, "steps/s", note)

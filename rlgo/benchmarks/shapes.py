@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rlgo.benchmarks import engine
-from rlgo.benchmarks.measure import Measurement, rate
+from rlgo.benchmarks.measure import Measurement, rate, rates
 from rlgo.board.game import Game
 from rlgo.board.notation import BLACK
 from rlgo.memory.long_term import shipped_for
@@ -42,7 +42,7 @@ def measure(seconds: float, pachi: Path | None = None) -> Iterator[Measurement]:
     for size in (9, 5):
         yield games("long-term training", _training(size), size)
 
-    one, two = (rate(_simulating(9, threads=n), seconds, time.monotonic) for n in (1, 2))
+    one, two = rates([_simulating(9, threads=n) for n in (1, 2)], seconds, time.monotonic)
     yield Measurement("simulations on two threads", two, "games/s", f"{two / one:.2f}× one")
     yield Measurement("position and analysis, 9×9", 1000 / rate(_analysing(9), seconds / 4), "ms")
     yield from engine.start_up(_OPTIONS)

@@ -4,6 +4,7 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
+from rlgo.benchmarks.measure import rates
 from rlgo.cli.app import app
 from rlgo.support.errors import RlgoError
 
@@ -42,3 +43,15 @@ def test_each_other_group_reports_against_its_yardstick(group, yardstick):
 def test_bad_options_are_refused(words):
     with pytest.raises(RlgoError):
         bench(*words.split())
+
+
+def test_a_ratio_holds_on_a_machine_that_slows_down():
+    now = 0
+
+    def work(items):
+        nonlocal now
+        now += 1 if now < 100 else 2
+        return items
+
+    slow, fast = rates([lambda: work(1), lambda: work(3)], 100, lambda: now)
+    assert fast / slow == pytest.approx(3, rel=0.05)
