@@ -89,7 +89,10 @@ class Network(nn.Module):
 
 
 def _rectified(layer: nn.Conv2d, inputs: Tensor, added: Tensor | None = None) -> Tensor:
-    """relu(layer(inputs) + added). A GPU does that in one kernel, which has no gradient."""
+    """relu(layer(inputs) + added). A GPU does that in one kernel, which has no gradient.
+
+    `rlgo.memory.winograd` counts on every convolution having this form.
+    """
     if not inputs.is_cuda or torch.is_grad_enabled():
         return torch.relu(layer(inputs) if added is None else layer(inputs) + added)
     rest = layer.bias, layer.stride, (1, 1), layer.dilation, layer.groups
