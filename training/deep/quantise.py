@@ -1,4 +1,4 @@
-"""Turns the convolutions of an exported network to 8 bits, which is what makes play fast."""
+"""Turns an exported network's convolutions to 8 bits, for speed where Winograd's do not suit."""
 
 import copy
 import logging

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-GROUP = 16
+GROUP = 16  # as in kernel.pxd, which not every processor builds
 
 _ONE_WAY = np.array([[3, 0, 0], [-3, -3, -3], [-1, 1, -1], [1, 2, 4], [0, 0, 6]]) / 6
 # From a filter by row and column, to its terms by column and row.
