@@ -19,6 +19,7 @@ SHIPPED = FOLDER / "deep.onnx"
 KIND, VERSION = "deep weights", 1
 HEADER_KEY = "rlgo"
 MAX_BYTES = 500_000_000
+_LARGEST_WEIGHT = 1e6  # far past any that training gives
 
 type Planes = NDArray[np.uint8]
 """Indexed by (position, row, column, plane)."""
@@ -47,6 +48,8 @@ class OnnxNetwork:
         options.intra_op_num_threads = 1
         options.log_severity_level = 4  # errors are raised, and need not be printed as well
         ours = (self.header.get("kind"), self.header.get("version")) == (KIND, VERSION)
+        if ours:
+            _check_weights(parsed)
         if winograd is None:
             winograd = ours and graph.suits(self.header["architecture"]["channels"])
         if winograd:
@@ -58,6 +61,14 @@ class OnnxNetwork:
     def __call__(self, planes: Planes, komi: Komis) -> Outputs:
         policy, value, owners = self._session.run(None, {"planes": planes, "komi": komi})
         return policy, value, owners
+
+
+def _check_weights(model: onnx.ModelProto) -> None:
+    """ONNX has no checksum, and a single NaN would make every move nonsense."""
+    for tensor in model.graph.initializer:
+        weights = onnx.numpy_helper.to_array(tensor)
+        if weights.dtype.kind == "f" and not (np.abs(weights) < _LARGEST_WEIGHT).all():
+            raise ValueError(f"{tensor.name} is too large, or not a number")
 
 
 def load_network(path: Path) -> OnnxNetwork:

@@ -121,6 +121,15 @@ def with_header(header):
     return model.SerializeToString()
 
 
+def with_weight(value, index):
+    model = onnx.load(SHIPPED)
+    tensor = [t for t in model.graph.initializer if t.name.endswith(".weight")][index]
+    weights = onnx.numpy_helper.to_array(tensor).copy()
+    weights.flat[0] = value
+    tensor.raw_data = weights.tobytes()
+    return model.SerializeToString()
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -130,6 +139,9 @@ def with_header(header):
         (lambda: next(FOLDER.glob("*.npz")).read_bytes(), "not a file of deep weights"),
         (lambda: with_header({}), "not a file of deep weights"),
         (lambda: with_header({"kind": "deep weights", "version": 99}), "needs a newer rlgo"),
+        (lambda: with_weight(np.nan, 0), "is damaged"),
+        (lambda: with_weight(np.inf, -1), "is damaged"),
+        (lambda: with_weight(-1e30, 3), "is damaged"),
     ],
 )
 def test_bad_weights_get_one_line(tmp_path, capfd, content, cause):
