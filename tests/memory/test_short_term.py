@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -13,3 +15,11 @@ def test_what_was_learned_fades_to_the_baseline(baseline):
     assert (memory.table - start).tolist() == [1, 0, -2]
     memory.clear()
     assert memory.table.tolist() == start.tolist()
+
+
+def test_a_small_memory_takes_little_more_than_its_weights():
+    tracemalloc.start()
+    ShortTermMemory(10_000)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert 40_000 <= peak < 50_000
