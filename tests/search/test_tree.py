@@ -209,9 +209,11 @@ def overrating_the_centre(planes, komi):
     return policy, np.where(just_played, -truth, truth), 0 * owners
 
 
-def test_the_short_term_memory_learns_the_networks_error_and_forgets_it():
+@pytest.mark.parametrize("megabytes", [50, 0.1], ids=["whole", "hashed"])
+def test_the_short_term_memory_learns_the_networks_error_and_forgets_it(megabytes):
     game = Game(5, komi=0)
-    search = searched(game, 3000, overrating_the_centre)
+    search = searched(game, 3000, overrating_the_centre, short_term_megabytes=megabytes)
+    assert search.tree.tracker.memory.table.nbytes == min(megabytes * 1e6, 4 * 2 * 9 * 3**9)
     beliefs = search.beliefs()
     assert beliefs.long_term[2, 2] == pytest.approx((1 + np.tanh(0.5)) / 2)
     assert beliefs.short_term[2, 2] < -0.1
@@ -225,6 +227,10 @@ def test_the_short_term_memory_learns_the_networks_error_and_forgets_it():
     search.forget()
     search.set_position(game, BLACK, game.legal_moves(BLACK))
     assert np.nanmax(abs(search.beliefs().short_term)) == 0
+
+
+def test_in_play_no_two_shapes_share_a_weight():
+    assert len(Tree(Cache(19, 1), TreeSettings(), 0).tracker.memory.table) == 2 * 17**2 * 3**9
 
 
 def test_the_long_term_memory_alone_learns_nothing():

@@ -11,6 +11,7 @@ from rlgo.board.game import Game
 from rlgo.board.notation import BLACK, WHITE
 from rlgo.features.planes import Plane
 from rlgo.memory.network import HEADER_KEY, SHIPPED, OnnxNetwork, load_network
+from rlgo.search.tree.tree import Tree
 from rlgo.support.errors import RlgoError
 from rlgo.training.deep.examples import TRACE_DECAY, example_type, examples_from, minibatch
 from rlgo.training.deep.export import export, restore
@@ -151,6 +152,21 @@ def test_bad_weights_get_one_line(tmp_path, capfd, content, cause):
     with pytest.raises(RlgoError, match=cause):
         load_network(path)
     assert capfd.readouterr() == ("", "")
+
+
+def test_each_self_play_game_tracks_in_a_small_memory_of_its_own(shipped, monkeypatch):
+    trees = []
+
+    def noted(*arguments):
+        trees.append(Tree(*arguments))
+        return trees[-1]
+
+    monkeypatch.setattr("rlgo.training.deep.self_play.Tree", noted)
+    self_play(Job(shipped.model, 7, 2, Effort(simulations=16), seed=0))
+    first, second = (tree.tracker.memory.table for tree in trees[-2:])
+    assert first.nbytes < 100_000
+    assert first.any()
+    assert not np.array_equal(first, second)
 
 
 def test_targets_are_lambda_returns_from_the_side_to_move():

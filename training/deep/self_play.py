@@ -47,7 +47,7 @@ class Side:
     def __init__(self, evaluator: Evaluator, size: int, games: int) -> None:
         self.evaluator = evaluator
         self.batch = Batch(size, games * MOST_POSITIONS)
-        # Each move starts a new tree. The cache is what carries the last move's work over.
+        # Each move starts a new tree. The cache carries the last move's evaluations over.
         self.cache = Cache(size, megabytes=games * size**2 / 400)
         self.evaluations = 0
 
@@ -88,8 +88,11 @@ def _play(
     rng: np.random.Generator,
 ) -> Generator[bool]:
     """Pauses when it has put positions in a batch, and again when it has taken the answers."""
-    # A search this short has nothing to track, and needs few nodes.
-    settings = TreeSettings(rectangles=(), tree_megabytes=effort.simulations / 250)
+    # Hundreds of games are played at once, and searches this short meet few nodes and shapes.
+    settings = TreeSettings(
+        tree_megabytes=effort.simulations / 250,
+        short_term_megabytes=effort.simulations * game.size**2 / 20_000,
+    )
     searches = {}
     for side in dict.fromkeys(sides.values()):
         tree = Tree(side.cache, settings, int(rng.integers(2**63)))

@@ -23,3 +23,5 @@ class TreeSettings:
     """...among those with this share of the most visited move's visits."""
     tree_megabytes: float = 120
     cache_megabytes: float = 24
+    short_term_megabytes: float = 50
+    """At most. This gives each shape its own weight on any board. With less they are hashed."""

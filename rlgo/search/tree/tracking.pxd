@@ -10,6 +10,8 @@ cdef class Tracker:
     cdef int size
     cdef Shapes shapes
     cdef readonly ShortTermMemory memory
+    cdef unsigned slots
+    cdef bint is_hashed  # the features outnumber the slots
     cdef float step_size
 
     # Writes at most NODE_FEATURES features of the position, and returns how many.

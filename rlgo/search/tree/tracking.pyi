@@ -9,7 +9,7 @@ class Tracker:
     """With no rectangles it corrects nothing, which leaves the long-term memory alone."""
 
     def __new__(
-        cls, size: int, rectangles: Collection[tuple[int, int]], step_size: float
+        cls, size: int, rectangles: Collection[tuple[int, int]], step_size: float, megabytes: float
     ) -> Tracker: ...
     @property
     def memory(self) -> ShortTermMemory: ...

@@ -14,16 +14,20 @@ from rlgo.board.board cimport WHITE, Position
 from rlgo.features.shapes cimport shapes_covering
 from rlgo.memory.short_term cimport nudge_weights, sum_weights
 from rlgo.search.tree.nodes cimport NODE_FEATURES
+from rlgo.support.random cimport scramble
 
 
 @cython.final
 cdef class Tracker:
-    def __cinit__(self, int size, rectangles, float step_size):
+    def __cinit__(self, int size, rectangles, float step_size, double megabytes):
         if sum([height * width for height, width in rectangles]) > NODE_FEATURES:
             raise ValueError(f"a node has room for {NODE_FEATURES} shapes over its move")
         self.size = size
         self.shapes = Shapes(size, rectangles) if rectangles else None
-        self.memory = ShortTermMemory(2 * len(self.shapes) if self.shapes else 1)
+        wanted = 2 * len(self.shapes) if self.shapes else 1
+        self.slots = max(1, min(wanted, int(megabytes * 1e6 / sizeof(float))))
+        self.is_hashed = self.slots < wanted
+        self.memory = ShortTermMemory(self.slots)
         self.step_size = step_size
 
     cdef int features(self, const Board* board, int* features) noexcept nogil:
@@ -33,6 +37,9 @@ cdef class Tracker:
         if board.to_move == WHITE:
             for i in range(count):
                 features[i] += self.shapes.layout.feature_count
+        if self.is_hashed:
+            for i in range(count):
+                features[i] = scramble(features[i]) % self.slots
         return count
 
     cdef float value(self, const Node* node) noexcept nogil:

@@ -35,7 +35,9 @@ cdef class Tree:
     def __cinit__(self, Cache cache not None, settings, uint64_t seed):
         self.size, self.cache, self.random = cache.size, cache, seed
         self.pool = Pool(self.size, settings.tree_megabytes)
-        self.tracker = Tracker(self.size, settings.rectangles, settings.step_size)
+        self.tracker = Tracker(
+            self.size, settings.rectangles, settings.step_size, settings.short_term_megabytes
+        )
         self.exploration = settings.exploration
         self.first_play_penalty = settings.first_play_penalty
         self.score_share = settings.score_share
