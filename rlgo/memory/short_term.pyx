@@ -9,7 +9,7 @@ cdef _on_huge_pages(Py_ssize_t count):
     """Look-ups are scattered, so they gain from huge pages. NumPy asks the system for them from
     4 MB up, and gets them for the part of an array that is aligned."""
     if 4 * count < HUGE_PAGE:
-        return np.empty(count, np.float32)  # it would hold a whole page
+        return np.empty(count, np.float32)  # aligned, it would take up a whole huge page
     spare = np.empty(4 * count + 2 * HUGE_PAGE, np.uint8)
     return spare[-spare.ctypes.data % HUGE_PAGE:][:4 * count].view(np.float32)
 
