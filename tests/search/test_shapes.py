@@ -137,8 +137,9 @@ def test_impossible_settings_are_refused(make):
 
 
 def test_a_new_game_clears_what_every_thread_learned():
+    # How much is learned varies tenfold with the threads' timing, but none of it may be left.
     search = searched(Game(5), 4000, threads=3)
-    assert np.nanmax(abs(search.beliefs().short_term)) > 0.05
+    assert search.beliefs().short_term != pytest.approx(0, abs=1e-5)
     search.forget()
     searched(Game(5), 0, search=search).run(3, stop=lambda: True)
-    assert np.nanmax(abs(search.beliefs().short_term)) < 0.05
+    assert search.beliefs().short_term == pytest.approx(0, abs=1e-5)

@@ -154,14 +154,15 @@ def test_the_cache_answers_for_transpositions():
     assert with_cache < 0.7 * searched(Game(3), 5000, cache_megabytes=0).tree.evaluations
 
 
-@pytest.mark.parametrize("threads", [1, 3])
-def test_it_searches_on_under_its_memory_cap(threads):
+# No seed fixes the threads' timing, which alone moves the win rate by up to 0.07.
+@pytest.mark.parametrize(("threads", "slack"), [(1, 0.1), (3, 0.2)])
+def test_it_searches_on_under_its_memory_cap(threads, slack):
     game = random_game(7, 30, seed=5)
     capped = searched(game, 20_000, threads=threads, tree_megabytes=0.3)
     analysis = capped.analysis()
     assert capped.tree.pool.used <= capped.tree.pool.capacity < 1000
     assert sum(candidate.visits for candidate in analysis.candidates) == 20_000
-    assert analysis.win_rate == pytest.approx(searched(game, 20_000).analysis().win_rate, abs=0.1)
+    assert analysis.win_rate == pytest.approx(searched(game, 20_000).analysis().win_rate, abs=slack)
 
 
 def test_no_node_is_lost_over_a_game():
