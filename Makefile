@@ -21,7 +21,7 @@ build: .venv/.installed  ## recompiles only what changed
 lint: build .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $$(find -L rlgo -name '*.pyx' -o -name '*.px[di]')
+	$(BIN)/cython-lint $$(find -L rlgo -name '*.pyx' -o -name '*.pxd')
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml \
 	  --allowlist .ci/stubtest-allowlist $$(find -L rlgo -name '*.so' | sed 's/\..*//; s,/,.,g')

@@ -39,18 +39,15 @@ def extension(source: Path) -> Extension:
         ".".join(source.with_suffix("").parts),
         [str(source)],
         include_dirs=["."],
-        extra_compile_args=flags + checks + x86.get(source, []),
+        extra_compile_args=flags + checks + (["-mavx2"] if source in avx2 else []),
         extra_link_args=checks,
     )
 
 
 sources = set(Path("rlgo").rglob("*.pyx", recurse_symlinks=True))
-x86 = {
-    Path("rlgo/memory/winograd/avx2.pyx"): ["-mavx2"],
-    Path("rlgo/memory/winograd/avx512.pyx"): ["-mavx512bw", "-mavx512vl", "-mavx512vnni"],
-}
+avx2 = set(Path("rlgo/memory/winograd").glob("*.pyx"))
 if platform.machine().lower() not in ("x86_64", "amd64"):
-    sources -= x86.keys()
+    sources -= avx2
 modules = [extension(source) for source in sorted(sources)]
 setup(
     ext_modules=cythonize(modules, build_dir="build/c", compiler_directives=directives),

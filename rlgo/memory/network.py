@@ -37,8 +37,8 @@ type Evaluator = Callable[[Planes, Komis], Outputs]
 class OnnxNetwork:
     """An evaluator that computes on the calling thread. Several may call it at once."""
 
-    def __init__(self, model: bytes, *, winograd: bool = True) -> None:
-        """`winograd` replaces the file's convolutions, if the processor and the network suit."""
+    def __init__(self, model: bytes, *, winograd: bool | None = None) -> None:
+        """`winograd` says whether to replace the file's convolutions: by default, if that suits."""
         self.model = model
         parsed = onnx.load_from_string(model)
         metadata = {entry.key: entry.value for entry in parsed.metadata_props}
@@ -47,10 +47,13 @@ class OnnxNetwork:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4  # errors are raised, and need not be printed as well
-        if (self.header.get("kind"), self.header.get("version")) == (KIND, VERSION):
+        ours = (self.header.get("kind"), self.header.get("version")) == (KIND, VERSION)
+        if ours:
             _check_weights(parsed)
-            if winograd and (kernel := graph.kernel_for(self.header["architecture"]["channels"])):
-                graph.install(parsed, options, kernel)
+        if winograd is None:
+            winograd = ours and graph.suits(self.header["architecture"]["channels"])
+        if winograd:
+            graph.install(parsed, options)
         self._session = onnxruntime.InferenceSession(
             parsed.SerializeToString(), options, ["CPUExecutionProvider"], enable_fallback=False
         )

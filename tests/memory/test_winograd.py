@@ -17,17 +17,7 @@ from tests.training.test_deep_parts import answers_of, played
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="the kernel needs AVX2")
 
 
-def kernels():
-    """All that this processor can run, though it would choose one at most."""
-    return [graph.AVX2, graph.AVX512] if graph.kernel_for(64) == graph.AVX512 else [graph.AVX2]
-
-
-@pytest.fixture(scope="module", params=kernels(), ids=lambda kernel: kernel.module)
-def kernel(request):
-    return request.param
-
-
-def operator_of(kernel, filters, bias):
+def operator_of(filters, bias):
     """relu(convolution + added), with channels first as in the network's own graph."""
     nodes = [
         helper.make_node("Conv", ["source", "filters", "bias"], ["convolved"], pads=[1] * 4),
@@ -45,7 +35,7 @@ def operator_of(kernel, filters, bias):
     )
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 4
-    graph.install(model, options, kernel)
+    graph.install(model, options)
     session = onnxruntime.InferenceSession(model.SerializeToString(), options)
     return lambda source, added: session.run(None, {"source": source, "added": added})[0]
 
@@ -59,11 +49,10 @@ def normal(*shape):
     return np.random.default_rng(shape).standard_normal(shape, np.float32)
 
 
-@pytest.mark.parametrize(("inputs", "groups"), [(8, 1), (5, 1), (24, 2), (48, 3), (384, 12)])
-def test_it_convolves_on_every_board_with_every_kind_of_addition(kernel, inputs, groups):
-    outputs = groups * kernel.group
+@pytest.mark.parametrize(("inputs", "outputs"), [(8, 16), (24, 64), (48, 48), (384, 384)])
+def test_it_convolves_on_every_board_with_every_kind_of_addition(inputs, outputs):
     filters, bias = normal(outputs, inputs, 3, 3) / (9 * inputs) ** 0.5, normal(outputs)
-    operator = operator_of(kernel, filters, bias)
+    operator = operator_of(filters, bias)
     for size in range(2, 20):
         count = 1 + size % 4
         source = np.maximum(normal(count, inputs, size, size), 0)
@@ -74,21 +63,21 @@ def test_it_convolves_on_every_board_with_every_kind_of_addition(kernel, inputs,
             np.testing.assert_allclose(operator(source, added), expected, atol=(inputs + 24) / 6000)
 
 
-def test_the_inputs_that_make_the_largest_terms_do_not_overflow(kernel):
+def test_the_inputs_that_make_the_largest_terms_do_not_overflow():
     signs = [[1, -1, -1, 1, 0], [0, -1, -1, 1, 0], [0, 1, -1, 1, 0], [0, 1, -1, -1, 1]]
     windows = [sign * np.outer(a, b) > 0 for a in signs for b in signs for sign in (1, -1)]
     source = np.zeros((len(windows), 384, 9, 9), np.float32)
     source[:, :, 2:7, 2:7] = np.array(windows)[:, None]
-    filters = np.repeat(normal(32, 1, 3, 3) / 384, 384, 1)
-    bias, added = np.full(32, 20, np.float32), np.zeros((1, 32, 1, 1), np.float32)
-    found = operator_of(kernel, filters, bias)(source, added)
+    filters = np.repeat(normal(16, 1, 3, 3) / 384, 384, 1)
+    bias, added = np.full(16, 20, np.float32), np.zeros((1, 16, 1, 1), np.float32)
+    found = operator_of(filters, bias)(source, added)
     np.testing.assert_allclose(found, exact(source, filters, bias, added), atol=0.5)
 
 
-def test_zeros_give_the_bias(kernel):
-    bias, added = normal(32), np.zeros((1, 32, 1, 1), np.float32)
+def test_zeros_give_the_bias():
+    bias, added = normal(16), np.zeros((1, 16, 1, 1), np.float32)
     for filters, source in [(0, 1), (1, 0)]:
-        operator = operator_of(kernel, np.full((32, 8, 3, 3), filters, np.float32), bias)
+        operator = operator_of(np.full((16, 8, 3, 3), filters, np.float32), bias)
         found = operator(np.full((1, 8, 4, 4), source, np.float32), added)
         assert np.allclose(found, np.maximum(bias, 0)[:, None, None])
 
@@ -96,23 +85,22 @@ def test_zeros_give_the_bias(kernel):
 @pytest.mark.parametrize(
     ("source", "added"),
     [
-        ((2, 64, 5, 5), (2, 32, 5, 5)),
-        ((2, 28, 5, 5), (2, 32, 5, 5)),
-        ((2, 32, 5, 4), (2, 32, 1, 1)),
-        ((3, 32, 5, 5), (2, 32, 5, 5)),
-        ((2, 32, 5, 5), (2, 32, 4, 4)),
-        ((2, 32, 5, 5), (2, 8, 5, 5)),
+        ((2, 32, 5, 5), (2, 16, 5, 5)),
+        ((2, 12, 5, 5), (2, 16, 5, 5)),
+        ((2, 16, 5, 4), (2, 16, 1, 1)),
+        ((3, 16, 5, 5), (2, 16, 5, 5)),
+        ((2, 16, 5, 5), (2, 16, 4, 4)),
+        ((2, 16, 5, 5), (2, 8, 5, 5)),
     ],
 )
-def test_shapes_that_disagree_are_refused(kernel, source, added):
+def test_shapes_that_disagree_are_refused(source, added):
     with pytest.raises(InvalidArgument, match="shapes do not agree"):
-        operator_of(kernel, normal(32, 32, 3, 3), normal(32))(normal(*source), normal(*added))
+        operator_of(normal(16, 16, 3, 3), normal(16))(normal(*source), normal(*added))
 
 
-@pytest.fixture
-def shipped(kernel, monkeypatch):
-    monkeypatch.setattr(graph, "kernel_for", lambda channels: kernel)
-    return OnnxNetwork(SHIPPED.read_bytes())
+@pytest.fixture(scope="module")
+def shipped():
+    return OnnxNetwork(SHIPPED.read_bytes(), winograd=True)
 
 
 @pytest.mark.parametrize("size", [2, 9, 13])
@@ -128,23 +116,21 @@ def test_the_shipped_network_agrees_with_pytorch_far_better_than_in_eight_bits(s
 
 def test_a_file_of_floats_gives_the_same_answers(shipped):
     batch = played(shipped, 5)
-    floats = OnnxNetwork(export(restore(shipped), [], []))
+    floats = OnnxNetwork(export(restore(shipped), [], []), winograd=True)
     np.testing.assert_equal(floats(batch.planes, batch.komi), shipped(batch.planes, batch.komi))
 
 
 @pytest.mark.parametrize(
     ("found", "channels", "expected"),
     [
-        (["X86_V3"], 48, graph.AVX2),
-        (["X86_V3", "X86_V4", "AVX512_ICL"], 64, graph.AVX512),
-        (["X86_V3", "X86_V4", "AVX512_ICL"], 48, None),
-        (["X86_V3"], 24, None),
-        (["X86_V3", "X86_V4"], 64, None),
-        (["ASIMDDP"], 64, None),
-        (None, 64, None),
+        (["X86_V3"], 64, True),
+        (["X86_V3"], 24, False),
+        (["X86_V3", "X86_V4"], 64, False),
+        (["ASIMDDP"], 64, False),
+        (None, 64, False),
     ],
 )
 def test_it_is_chosen_by_processor_and_width(monkeypatch, found, channels, expected):
     features = {"baseline": ["X86_V2"]} | ({"found": found} if found else {})
     monkeypatch.setattr(np, "show_config", lambda mode: {"SIMD Extensions": features})
-    assert graph.kernel_for(channels) is expected
+    assert graph.suits(channels) is expected

@@ -1,45 +1,30 @@
 """Puts the operator in the place of a network's convolutions, as it is loaded."""
 
-import importlib
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 import onnx
 import onnxruntime
 from onnx import helper, numpy_helper
 
-from rlgo.memory.winograd.filters import transformed
+from rlgo.memory.winograd.filters import GROUP, transformed
 
 _ROUNDING = ("QuantizeLinear", "DequantizeLinear")
 
 
-class Kernel(NamedTuple):
-    module: str
-    group: int  # channels in a vector
-
-
-AVX2, AVX512 = Kernel("avx2", 16), Kernel("avx512", 32)
-
-
-def kernel_for(channels: int) -> Kernel | None:
-    """For a network of this width, on this processor. None if it is better left as it is."""
+def suits(channels: int) -> bool:
+    """Whether a network of this width should have the operator, on this processor."""
     features = np.show_config(mode="dicts")["SIMD Extensions"]
     levels = features["baseline"] + features.get("found", [])
-    # V3 has AVX2 and V4 AVX-512, which ONNX Runtime uses too. ICL adds VNNI.
-    if "AVX512_ICL" in levels:
-        kernel = AVX512
-    elif "X86_V3" in levels and "X86_V4" not in levels:
-        kernel = AVX2
-    else:
-        return None
-    return None if channels % kernel.group else kernel
+    # V3 has AVX2. With V4's AVX-512, ONNX Runtime has wider instructions than the kernel does.
+    return channels % GROUP == 0 and "X86_V3" in levels and "X86_V4" not in levels
 
 
-def install(model: onnx.ModelProto, options: onnxruntime.SessionOptions, kernel: Kernel) -> None:
+def install(model: onnx.ModelProto, options: onnxruntime.SessionOptions) -> None:
     """Every convolution must be 3×3, and be rectified after at most one addition."""
     # Other processors lack this module, or the instructions that it is compiled to.
-    plugin = importlib.import_module(f"{__package__}.{kernel.module}")
+    from rlgo.memory.winograd import plugin
+
     options.register_custom_ops_library(plugin.__file__)
     model.opset_import.append(helper.make_opsetid("rlgo", 1))
     graph = model.graph
@@ -48,7 +33,7 @@ def install(model: onnx.ModelProto, options: onnxruntime.SessionOptions, kernel:
     sums = {n.input[0]: n for n in nodes if n.op_type == "Add" and n.input[0] in convolutions}
     nodes = [n for n in nodes if n.op_type != "Conv" and n not in sums.values()]
     for name, convolution in convolutions.items():
-        nodes += _replacement(graph, convolution, sums.get(name), kernel.group)
+        nodes += _replacement(graph, convolution, sums.get(name))
     del graph.node[:]
     graph.node.extend(nodes)
 
@@ -67,20 +52,15 @@ def _in_floats(graph: onnx.GraphProto) -> Iterator[onnx.NodeProto]:
 
 
 def _replacement(
-    graph: onnx.GraphProto, convolution: onnx.NodeProto, addition: onnx.NodeProto | None, group: int
+    graph: onnx.GraphProto, convolution: onnx.NodeProto, addition: onnx.NodeProto | None
 ) -> list[onnx.NodeProto]:
     """The operator wants channels last. ONNX Runtime cancels the transpositions that result."""
     stored = {tensor.name: tensor for tensor in graph.initializer}
     filters, bias = (numpy_helper.to_array(stored[name]) for name in convolution.input[1:])
     result = (addition or convolution).output[0]
     inputs = [f"{result}.{part}" for part in ("source", "weights", "scales", "bias", "added")]
-    constants: list[np.ndarray] = [*transformed(filters, group), bias.reshape(1, 1, 1, -1)]
+    constants: list[np.ndarray] = [*transformed(filters), bias.reshape(1, 1, 1, -1)]
     nodes = [_transpose(convolution.input[0], inputs[0], (0, 2, 3, 1))]
-    if spare := -filters.shape[1] % (group // 2):  # the kernel reads whole vectors of floats
-        pads, padded = f"{result}.pads", f"{result}.padded"
-        graph.initializer.append(numpy_helper.from_array(np.array([0] * 7 + [spare]), pads))
-        nodes.append(helper.make_node("Pad", [inputs[0], pads], [padded]))
-        inputs[0] = padded
     if addition:
         nodes.append(_transpose(addition.input[1], inputs[-1], (0, 2, 3, 1)))
     else:

@@ -1,36 +1,34 @@
-# Winograd's F(3×3, 3×3), at the points 0, 1, −1, 2 and ∞, on the including module's vectors.
-#
-# It gives relu(convolution + bias + added), with 16-bit products. Arrays are by (position, row,
-# column, channel). No input may be negative.
-#
-# A tile is 3×3 outputs. Its window of inputs is rounded on a scale of its own, so nothing needs
-# calibrating, and an answer does not depend on the rest of its batch.
+"""Winograd's F(3×3, 3×3), at the points 0, 1, −1, 2 and ∞. kernel.pxd has the contract.
 
-from libc.stdint cimport int16_t
+A tile is 3×3 outputs. Its window of inputs is rounded on a scale of its own, so nothing needs
+calibrating, and an answer does not depend on the rest of its batch.
+"""
+
 from libc.string cimport memset
 
-cdef extern from * nogil:
+cdef extern from "immintrin.h" nogil:
+    # The compiler gives vectors their arithmetic, so Cython need only take them for numbers.
+    ctypedef float Floats "__m256"
+    ctypedef int Ints "__v8si"
+    ctypedef short Shorts "__v16hi"
+    ctypedef long long Bits "__m256i"
+    Floats load "_mm256_loadu_ps"(const float*)
+    void store "_mm256_storeu_ps"(float*, Floats)
+    Floats spread "_mm256_set1_ps"(float)
+    Floats larger "_mm256_max_ps"(Floats, Floats)
+    Floats to_floats "_mm256_cvtepi32_ps"(Bits)
+    Bits to_ints "_mm256_cvtps_epi32"(Floats)
+    Bits load_bits "_mm256_loadu_si256"(const Bits*)
+    Bits spread_bits "_mm256_set1_epi32"(int)
+    Bits narrow "_mm256_packs_epi32"(Bits, Bits)
+    Bits reorder_quarters "_mm256_permute4x64_epi64"(Bits, int)
+    Bits multiply_pairs "_mm256_madd_epi16"(Bits, Bits)
     void prefetch "__builtin_prefetch"(const void*)
 
 cdef enum:
-    TERMS = 25  # of a transformed window or filter
-    GROUP = 2 * HALF  # channels in a vector of 16-bit numbers
-    MOST_CHANNELS = 384
-    MOST_GROUPS = MOST_CHANNELS // GROUP
-    CACHE_LINE = 64  # bytes
+    HALF = 8  # floats in a vector, and pairs of 16-bit numbers
+    TILES = 6  # at a time. Their sums take twelve of the sixteen registers
     LEVELS = 1820  # of an input. The transform multiplies by up to 18, which just fits 16 bits
-
-cdef struct Convolution:
-    Py_ssize_t count, size
-    Py_ssize_t inputs  # channels: a multiple of HALF
-    Py_ssize_t outputs  # a multiple of GROUP
-    const float* source
-    const int16_t* weights  # as filters.py lays them out
-    const float* scales
-    const float* bias
-    const float* added
-    Py_ssize_t added_position_step, added_point_step  # 0 where all have the same
-    float* result
 
 cdef struct Tile:
     Py_ssize_t position, row, column
@@ -126,7 +124,7 @@ cdef inline Shorts rounded(
     cdef Bits low = to_ints(factor * load(point + channel)), high = spread_bits(0)
     if channel + HALF < channels:
         high = to_ints(factor * load(point + channel + HALF))
-    return narrow(low, high)
+    return <Shorts>reorder_quarters(narrow(low, high), 0b11_01_10_00)
 
 
 cdef inline void transform_in(const Shorts* line, Shorts* terms, Py_ssize_t step) noexcept nogil:
@@ -146,25 +144,20 @@ cdef inline void multiply(
     cdef Py_ssize_t term, pair, i, groups = groups_of(job.inputs), pairs = groups * HALF
     cdef const Bits* weights = <const Bits*>job.weights + output * TERMS * groups
     cdef const float* scales = job.scales + output * TERMS
-    # Two arrays, as the compiler unrolls no loop of more than sixteen turns.
-    cdef Ints low[TILES]
-    cdef Ints high[TILES]
+    cdef Ints totals[2 * TILES]
     cdef Bits both
     for term in range(TERMS):
-        for i in range(count):
-            low[i] = high[i] = <Ints>spread_bits(0)
+        for i in range(2 * count):
+            totals[i] = <Ints>spread_bits(0)
         for pair in range(term * pairs, (term + 1) * pairs):
             prefetch(weights + 32)
-            if 2 * sizeof(Bits) > CACHE_LINE:
-                prefetch(weights + 33)
             for i in range(count):
                 both = spread_bits(terms[i].pairs[pair])
-                low[i] = add_products(low[i], both, load_bits(weights))
-                high[i] = add_products(high[i], both, load_bits(weights + 1))
+                totals[2 * i] += <Ints>multiply_pairs(both, load_bits(weights))
+                totals[2 * i + 1] += <Ints>multiply_pairs(both, load_bits(weights + 1))
             weights += 2
-        for i in range(count):
-            sums[2 * i * TERMS + term] = to_floats(<Bits>low[i]) * load(scales)
-            sums[(2 * i + 1) * TERMS + term] = to_floats(<Bits>high[i]) * load(scales + HALF)
+        for i in range(2 * count):
+            sums[i * TERMS + term] = to_floats(<Bits>totals[i]) * load(scales + i % 2 * HALF)
         scales += GROUP
 
 

@@ -1,9 +1,12 @@
-# The kernel as a custom operator. ONNX Runtime loads the including module's file as a library.
-#
-# Its wheel has no C header, so the little that is needed of `onnxruntime_c_api.h` is declared here.
-# That interface is a table of functions, in which each keeps its place from release to release.
+"""The kernel as a custom operator. ONNX Runtime loads this module's file as a library.
+
+Its wheel has no C header, so the little that is needed of `onnxruntime_c_api.h` is declared here.
+That interface is a table of functions, in which each keeps its place from release to release.
+"""
 
 from libc.stdint cimport int16_t, int64_t, uint32_t
+
+from rlgo.memory.winograd.kernel cimport GROUP, MOST_CHANNELS, TERMS, Convolution, convolve
 
 cdef enum:
     API_VERSION = 16
@@ -90,10 +93,10 @@ cdef Status compute(void* state, void* context) noexcept nogil:
     cdef int64_t count = given[SOURCE].shape[0], size = given[SOURCE].shape[1]
     cdef int64_t inputs = given[SOURCE].shape[3], outputs = given[BIAS].shape[3]
     cdef int64_t added_count = given[ADDED].shape[0], added_size = given[ADDED].shape[1]
-    cdef int64_t pairs = (inputs + GROUP - 1) // GROUP * HALF
+    cdef int64_t pairs = (inputs + GROUP - 1) // GROUP * GROUP // 2
     # The graph comes from a user's file.
     if not (
-        0 < inputs <= MOST_CHANNELS and inputs % HALF == 0
+        0 < inputs <= MOST_CHANNELS and inputs % (GROUP // 2) == 0
         and 0 < outputs <= MOST_CHANNELS and outputs % GROUP == 0
         and added_count in (1, count) and added_size in (1, size)
         and has_shape(&given[SOURCE], count, size, size, inputs)

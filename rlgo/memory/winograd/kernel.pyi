@@ -1,0 +1,1 @@
+"""Nothing here is visible from Python: kernel.pxd is the interface."""
