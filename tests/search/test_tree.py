@@ -96,6 +96,28 @@ def test_it_reads_a_double_atari_that_the_evaluator_cannot_see():
     assert [best(searched(game_from(diagram, komi=2), 3000)).move] == marked(diagram, "*")
 
 
+def underrating_the_centre(planes, komi):
+    """The centre of 19×19 is worth 4% of a win, but has a sixth of the prior of a pass."""
+    stones = planes[..., Plane.OWN_STONE].astype(np.float32) - planes[..., Plane.THEIR_STONE]
+    policy = np.zeros((len(planes), 362), np.float32)
+    policy[~stones.any((1, 2)), 180], policy[:, -1] = 10, 10 + np.log(6)
+    policy[planes[:, 0, 0, Plane.PASS_ENDS_GAME] == 1] = 0
+    return policy, 0.08 * stones[:, 9, 9], 0 * policy[:, 1:]
+
+
+def test_on_a_large_board_a_small_gain_outweighs_the_prior():
+    assert best(searched(Game(19, komi=0), 50, underrating_the_centre)).move == (9, 9)
+
+
+@pytest.mark.parametrize("size", [2, 9, 13])
+def test_small_boards_keep_the_settings_as_given(size):
+    assert TreeSettings(exploration=2).for_size(size) == TreeSettings(exploration=2)
+
+
+def test_the_score_is_never_more_than_the_whole_utility():
+    assert TreeSettings(score_share=0.9).for_size(19).score_share == 1
+
+
 def test_it_chooses_only_among_the_moves_it_is_given():
     game = Game(5)
     search = searched(game, 500)

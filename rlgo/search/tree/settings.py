@@ -1,10 +1,12 @@
 """The tuning constants of the tree search. Values run from −1 (a loss) to +1 (a win)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
 class TreeSettings:
+    """As they are up to 13×13. A tree adapts them to a larger board."""
+
     exploration: float = 1.0
     """PUCT's constant (Silver et al. 2017)."""
     first_play_penalty: float = 0.2
@@ -25,3 +27,16 @@ class TreeSettings:
     cache_megabytes: float = 24
     short_term_megabytes: float = 50
     """At most. This gives each shape its own weight on any board. With less they are hashed."""
+
+    def for_size(self, size: int) -> TreeSettings:
+        """The larger the board, the less one move changes the chance of winning.
+
+        With the same constants, such differences would seldom outweigh the priors.
+        """
+        scale = min(1, (13 / size) ** 2)
+        return replace(
+            self,
+            exploration=self.exploration * scale,
+            first_play_penalty=self.first_play_penalty * scale**2,
+            score_share=min(1, self.score_share / scale),
+        )

@@ -34,6 +34,7 @@ cdef enum:
 cdef class Tree:
     def __cinit__(self, Cache cache not None, settings, uint64_t seed):
         self.size, self.cache, self.random = cache.size, cache, seed
+        settings = settings.for_size(self.size)
         self.pool = Pool(self.size, settings.tree_megabytes)
         self.tracker = Tracker(
             self.size, settings.rectangles, settings.step_size, settings.short_term_megabytes
