@@ -71,14 +71,15 @@ def test_the_same_command_resumes_after_kill_9(tmp_path):
     arguments += ["--from", str(SHIPPED), "--hours", "1"]
     script = (
         "import rlgo.training.deep.recipe as r, rlgo.cli.app;"
-        "r.usual_recipe = lambda _: r.Recipe(schedule=r.Schedule(generation_seconds=0));"
+        "schedule = r.Schedule(generation_seconds=0, job_games=2);"
+        "r.usual_recipe = lambda _: r.Recipe(schedule=schedule);"
         "rlgo.cli.app.main()"
     )
     games, replays = 0, []
     for _ in range(2):
         with subprocess.Popen([sys.executable, "-c", script, *arguments]) as trainer:
             try:
-                wait_until(lambda before=games: games_in(tmp_path) > before + 64)
+                wait_until(lambda before=games: games_in(tmp_path) > before + 4)
                 children = psutil.Process(trainer.pid).children()
             finally:
                 trainer.kill()
