@@ -12,7 +12,10 @@ class TreeSettings:
     first_play_penalty: float = 0.2
     """An untried move starts at its parent's utility, less this × √(the prior already tried)."""
     score_share: float = 0.15
-    """Of the utility. It keeps play sensible once the game is decided."""
+    """Of the utility. It keeps play sensible once the game is decided.
+
+    Raising it when far behind makes losses narrower, but wins fewer handicap games.
+    """
     virtual_loss: float = 0.3
     """What a visit still on its way costs a move, so that one batch explores several lines."""
     step_size: float = 0.15
